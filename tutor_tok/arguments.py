@@ -184,8 +184,6 @@ def check_words(words: object, where: str, index: int | None = None) -> list[str
 
 def parse_samples(text: Any, pair: Any, in_words: bool) -> tuple[list[Sample], bool]:
     """Each sample's one or two texts, and whether the caller gave a batch."""
-    if type(text) is str and pair is None and not in_words:
-        return [(check_text(text, "text"),)], False
     check = check_words if in_words else check_text
     batched = is_collection(text)
     if batched:

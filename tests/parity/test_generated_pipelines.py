@@ -9,10 +9,12 @@ from tokenizers import Regex, models, normalizers, pre_tokenizers
 from tests.parity.pipelines import random_pipeline, random_text
 from tutor_tok import Tokenizer
 from tutor_tok.core.cache import CachedEncoder
+from tutor_tok.tokenizer import fast_models
 
 
 @pytest.mark.parametrize("group", range(4))
-def test_fast_plain_and_reference_agree(group, wide):
+def test_fast_plain_and_reference_agree(group, wide, monkeypatch):
+    monkeypatch.setattr(fast_models, "FEW_WIDE_WORDS", 0)
     for seed in range(group, 8000 if wide else 400, 4):
         (ref, spec), rng = random_pipeline(seed), random.Random(seed)
         texts = [random_text(rng) for _ in range(25)]
@@ -24,6 +26,11 @@ def test_fast_plain_and_reference_agree(group, wide):
                 case = seed, fast, text
                 assert batch["input_ids"][i] == expected.ids, case
                 assert batch.word_ids(i) == expected.word_ids, case
+                single = tok(text, return_token_type_ids=True)
+                assert single["input_ids"] == expected.ids, case
+                assert single["token_type_ids"] == expected.type_ids, case
+                assert single["attention_mask"] == expected.attention_mask, case
+                assert single.sequence_ids() == batch.sequence_ids(i), case
                 assert batch["offset_mapping"][i] == expected.offsets, case
                 decoded = tok.decode(expected.ids)
                 assert "".join(tok.decode_stream(iter(expected.ids))) == decoded, case

@@ -1,6 +1,8 @@
 """The "model" part of a tokenizer.json, as a WordPiece, a BPE or a Unigram."""
 
 import math
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from tutor_tok.core.bpe_training import Pair
@@ -41,19 +43,44 @@ def checked_vocab(spec: Json, unk_token: str | None) -> Vocab:
     return vocab
 
 
-def checked_merges(merges: list[Any], vocab: Vocab) -> list[Pair]:
-    try:
-        pairs: list[Any] = [tuple(m.split(" ") if isinstance(m, str) else m) for m in merges]
-        for left, right in pairs:
-            if not (left and right and left in vocab and right in vocab and left + right in vocab):
-                raise damaged(
-                    f"The merge {left!r} + {right!r} needs a token that the vocabulary lacks"
-                )
-    except TokenizerFileError:
-        raise
-    except (TypeError, ValueError):
-        raise damaged("A merge is not a pair of tokens") from None
-    return pairs
+class NumberedBPE(ModernBPE):
+    """BPE from a file. Checking its merges finds their ids, which are kept for the fast path.
+
+    Attributes:
+        rank_after: For a left token's id, the rank of its merge with each right token's id.
+        made_by: For each rank, the id of the token that the merge makes.
+    """
+
+    def __init__(self, vocab: Vocab, merges: list[Any], *options: Any) -> None:
+        super().__init__(vocab, [], *options)
+        del self.ranks  # Most uses never need it, so it waits until it is asked for.
+        self.merges = merges
+        # The spare dict at the end belongs to the id -1, which merges with nothing.
+        rank_after: list[dict[int, int]] = [{} for _ in range(max(vocab.values()) + 2)]
+        made_by: list[int] = []
+        try:
+            for rank, (left, right) in enumerate(self.pairs()):
+                rank_after[vocab[left]][vocab[right]] = rank
+                made_by.append(vocab[left + right])
+        except KeyError:
+            raise damaged(
+                f"The merge {left!r} + {right!r} needs a token that the vocabulary lacks"
+            ) from None
+        except (TypeError, ValueError):
+            raise damaged("A merge is not a pair of tokens") from None
+        if "" in vocab and not all(map(all, self.pairs())):
+            raise damaged("A merge has an empty token")
+        self.rank_after, self.made_by = rank_after, made_by
+
+    def pairs(self) -> Iterable[Any]:
+        """Old files write a merge as one string, and new ones as a list."""
+        if str not in map(type, self.merges):
+            return self.merges
+        return (merge.split(" ") if isinstance(merge, str) else merge for merge in self.merges)
+
+    @cached_property
+    def ranks(self) -> dict[Pair, int]:  # type: ignore[override]
+        return {(left, right): rank for rank, (left, right) in enumerate(self.pairs())}
 
 
 def build_wordpiece(spec: Json) -> WordPiece:
@@ -70,10 +97,8 @@ def build_bpe(spec: Json) -> ModernBPE:
             raise unsupported(f"the option {option!r} of BPE")
     unk_token = field(spec, "unk_token", str, None) or None
     vocab = checked_vocab(spec, unk_token)
-    switches = {option: field(spec, option, bool, False) for option in BPE_SWITCHES}
-    return ModernBPE(
-        vocab, checked_merges(field(spec, "merges", list), vocab), unk_token, **switches
-    )
+    switches = [field(spec, option, bool, False) for option in BPE_SWITCHES]
+    return NumberedBPE(vocab, field(spec, "merges", list), unk_token, *switches)
 
 
 def build_unigram(spec: Json) -> Unigram:

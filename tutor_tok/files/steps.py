@@ -18,7 +18,7 @@ from tutor_tok.core.steps import Step
 from tutor_tok.files.reading import Json, allow_only, damaged, field, unsupported
 from tutor_tok.files.specs import members
 
-ASCII_PUNCTUATION = r"!-/:-@\[-`{-~"
+COMMON_PUNCTUATION = r"!-/:-@\[-`{-~‘’“”—"
 
 
 def build_pattern(spec: Json) -> re.Pattern[str] | Pattern:
@@ -96,7 +96,7 @@ def build_pre_tokenizer(spec: Json) -> list[Step]:
     match spec["type"]:
         case "BertPreTokenizer":
             allow_only(spec)
-            return at_spaces(BERT_WORD, ASCII_PUNCTUATION)
+            return at_spaces(BERT_WORD, COMMON_PUNCTUATION)
         case "WhitespaceSplit":
             return at_spaces(BETWEEN_SPACES, "")
         case "Whitespace":

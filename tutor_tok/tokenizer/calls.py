@@ -1,17 +1,30 @@
 """A call to a tokenizer: its keywords resolved once, and then any number of texts encoded."""
 
+import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tutor_tok.arguments import Options, Sample, parse_options, wanted
+from tutor_tok.arguments import Options, Sample, check_text, parse_options, wanted
 from tutor_tok.batch import BatchEncoding, to_tensors
 from tutor_tok.core.padding import attention_mask
-from tutor_tok.core.template import Template, without_special_tokens
+from tutor_tok.core.template import Template, fill, type_ids, without_special_tokens
 from tutor_tok.tokenizer.columns import length_for
-from tutor_tok.tokenizer.layout import Layout
+from tutor_tok.tokenizer.layout import Layout, copy_into, empty_lists
 from tutor_tok.tokenizer.pipelines import Pipelines
 from tutor_tok.tokenizer.texts import TextEncoder
+
+SHORT = 500  # Characters. For a longer text, the work round the encoding hardly counts.
+# With none of these, a short text needs no more than its template.
+EXTRAS = (
+    "padding",
+    "is_split_into_words",
+    "return_tensors",
+    "return_special_tokens_mask",
+    "return_offsets_mapping",
+    "return_overflowing_tokens",
+    "return_length",
+)
 
 
 def resolve_options(keywords: Mapping[str, Any], settings: Any) -> Options:
@@ -56,10 +69,31 @@ class Call:
         self.warn_past = (
             settings.model_max_length if options.verbose and not options.max_length else 0
         )
+        self.columns = 1 + bool(options.return_token_type_ids) + bool(options.return_attention_mask)
+        self.plain_up_to = options.max_length or self.warn_past or sys.maxsize
+        self.is_plain = not any(getattr(options, name) for name in EXTRAS)
+
+    def short(self, text: str) -> BatchEncoding | None:
+        """`batch` for one short text, if it needs no more than its template. Otherwise None."""
+        if not self.is_plain or len(text) > SHORT:
+            return None
+        options, template = self.options, self.templates[0]
+        ids = self.ids_of(check_text(text, "text"))
+        sequence = fill(template, [ids]) if len(template) > 1 else ids
+        if len(sequence) > self.plain_up_to:
+            return None
+        layout = Layout([(text,)], self.encoder, self.templates, options, self.pad_token)
+        layout.sizes.append(size := (len(ids),))
+        data = {"input_ids": sequence}
+        if options.return_token_type_ids:
+            data["token_type_ids"] = type_ids(template, size)
+        if options.return_attention_mask:
+            data["attention_mask"] = [1] * len(sequence)
+        return BatchEncoding(data, layout)
 
     def tokens(self, sample: Sample) -> list[str]:
         layout = Layout([sample], self.encoder, self.templates, self.options, self.pad_token)
-        sequences = layout.arrange(self.encoder.tokens, self.truncation_side)
+        sequences = list(layout.arrange(self.encoder.tokens, self.truncation_side))
         layout.length = length_for(sequences, self.options)
         return layout.named(layout.padded(sequences[0], self.pad_token))
 
@@ -67,7 +101,8 @@ class Call:
         """Every column that the keywords ask for."""
         options = self.options
         layout = Layout(samples, self.encoder, self.templates, options, self.pad_token)
-        sequences = layout.arrange(self.ids_of, self.truncation_side)
+        spare = [empty_lists(len(samples)) for _ in range(self.columns)]
+        sequences = copy_into(spare.pop(), layout.arrange(self.ids_of, self.truncation_side))
         layout.length = length = length_for(sequences, options)
         if self.warn_past and sequences and (longest := max(map(len, sequences))) > self.warn_past:
             warnings.warn(
@@ -78,12 +113,12 @@ class Call:
         ids = [layout.padded(each, self.pad_id) for each in sequences] if length else sequences
         data: dict[str, Any] = {"input_ids": ids}
         if options.return_token_type_ids:
-            data["token_type_ids"] = layout.type_ids()
+            data["token_type_ids"] = copy_into(spare.pop(), layout.type_ids())
         if options.return_attention_mask:
             side = str(options.padding_side)
-            data["attention_mask"] = [
-                attention_mask(n, length, side) if length else [1] * n for n in map(len, sequences)
-            ]
+            lengths = list(map(len, sequences))
+            masks = {n: attention_mask(n, length, side) for n in set(lengths)}
+            data["attention_mask"] = copy_into(spare.pop(), map(masks.__getitem__, lengths))
         if options.return_special_tokens_mask:
             data["special_tokens_mask"] = layout.labels((0, 0), 1)
         if options.return_offsets_mapping:

@@ -1,146 +1,87 @@
-"""Quicker forms of BPE and Unigram. A property test holds each equal to the chapter's form."""
+"""Quicker forms of the three models. A property test holds each equal to the chapter's form."""
 
 import math
 import re
-import sys
-from collections import defaultdict
-from collections.abc import Sequence
 from functools import cached_property, reduce
-from itertools import chain, pairwise, repeat
+from itertools import pairwise
 from operator import iadd
 
-from tutor_tok.core.bpe import Ranks
-from tutor_tok.core.byte_level import STAND_INS
 from tutor_tok.core.cache import Budget, Cache
-from tutor_tok.core.encoder import Model
-from tutor_tok.core.fast_bpe import apply_merges_by_heap
-from tutor_tok.core.modern import BYTE_TOKENS, ModernBPE
+from tutor_tok.core.encoder import Model, token_ids
 from tutor_tok.core.unigram import Unigram
+from tutor_tok.core.vocabulary import invert
+from tutor_tok.core.wordpiece import WordPiece
+from tutor_tok.files.models import NumberedBPE
+from tutor_tok.tokenizer.long_words import FOLLOWERS, HeadStart, find_seams, has_wide_run
 
-NEVER = sys.maxsize
-# In UTF-8, a character outside ASCII is one opening byte and its followers.
-OPENERS, FOLLOWERS = STAND_INS[0xC2:], STAND_INS[0x80:0xC0]
-characters = re.compile(f"[{OPENERS}][{FOLLOWERS}]*|.").findall
-has_opener = re.compile(f"[{OPENERS}]").search
+NEVER = 2**29
+MAX_SEARCHED = 400  # The merges of a longer word are found with a heap.
+FEW_WIDE_WORDS = 500  # So few words outside ASCII would not repay the tables of long_words.
+MAX_RIVALS = 2000  # A vocabulary with more joins most of its characters, and leaves few seams.
 
 
-def apply_merges_by_gaps(symbols: Sequence[str], ranks: Ranks) -> list[str]:
-    """The tokens of `apply_merges`. After a merge, only the two gaps beside it are looked up."""
-    tokens, rank_of = list(symbols), ranks.get
-    gaps = list(map(rank_of, pairwise(symbols), repeat(NEVER)))
-    while gaps and (earliest := min(gaps)) != NEVER:
+def merge_ids(ids: list[int], rank_after: list[dict[int, int]], made_by: list[int]) -> list[int]:
+    """`apply_merges` on ids, in place. After a merge, only the two gaps beside it are looked up."""
+    ids.append(-1)  # It stands beyond both ends.
+    gaps = [rank_after[left].get(right, NEVER) for left, right in pairwise(ids)]
+    gaps.append(NEVER)
+    while (earliest := min(gaps)) < NEVER:
         i = gaps.index(earliest)
-        tokens[i] = token = tokens[i] + tokens.pop(i + 1)
-        del gaps[i]
-        if i > 0:
-            gaps[i - 1] = rank_of((tokens[i - 1], token), NEVER)
-        if i < len(gaps):
-            gaps[i] = rank_of((token, tokens[i + 1]), NEVER)
-    return tokens
+        ids[i] = new = made_by[earliest]
+        del ids[i + 1], gaps[i]
+        gaps[i - 1] = rank_after[ids[i - 1]].get(new, NEVER)
+        gaps[i] = rank_after[new].get(ids[i + 1], NEVER)
+    ids.pop()
+    return ids
 
 
-def find_seams(model: ModernBPE, byte_level: bool) -> re.Pattern[str]:
-    """A pattern for the parts of a word that no merge can join, so that each may be cached.
+class FastBPE(NumberedBPE):
+    """BPE on ids, which takes a long word apart at its seams."""
 
-    A part may begin at a ▁ or, in bytes, where a character outside ASCII begins.
-    """
-    openers = [c for c in (OPENERS if byte_level else "▁") if c in model.vocab]
-    joined_to: dict[str, set[str]] = {opener: set() for opener in openers}
-    for left, right in model.ranks:
-        if right[0] in joined_to:
-            joined_to[right[0]].add(left[-1])
-    # Unknown symbols must keep to themselves, and take no part in any merge.
-    unknowns = {model.unk_token, *(BYTE_TOKENS if model.byte_fallback else ())} - {None}
-    merges_unknown = unknowns and not unknowns.isdisjoint(chain.from_iterable(model.ranks))
-    if not openers or merges_unknown or not (byte_level or model.unk_token):
-        return re.compile("(?s).+")
-    dropped = set(STAND_INS).difference(model.vocab) if byte_level else set()
-    joins = "".join(
-        f"|{opener}(?<=[{re.escape(''.join(lefts | dropped))}].)"
-        for opener, lefts in joined_to.items()
-        if lefts | dropped
-    )
-    return re.compile(f"(?s).(?:[^{''.join(openers)}]+{joins})*+")
-
-
-class HeadStart:
-    """Merges each character's own bytes in advance, wherever no neighbour could get in first."""
-
-    def __init__(self, ranks: Ranks, budget: Budget) -> None:
-        self.ranks = ranks
-        self.facts = Cache(self.work_out, budget, item_bytes=1500).__getitem__
-
-    @cached_property
-    def rivals(self) -> dict[tuple[str, int], list[tuple[int, str]]]:
-        """For a short token and its end (0 or -1): each merge there, and the byte that it meets."""
-        rivals = defaultdict(list)
-        for (left, right), rank in self.ranks.items():
-            if len(right) <= 4 and right[0] in OPENERS:
-                rivals[right, 0].append((rank, left[-1]))
-            if len(left) <= 4 and left[-1] in FOLLOWERS and right[0] not in FOLLOWERS:
-                rivals[left, -1].append((rank, right[0]))
-        return rivals
-
-    def work_out(self, char: str) -> tuple[list[str], set[str], set[str]]:
-        """A character's tokens, and the bytes before it and after it that could change them."""
-        tokens, latest = list(char), -1
-        deadlines: dict[tuple[str, int], int] = {}
-        while found := [
-            (self.ranks[p], i) for i, p in enumerate(pairwise(tokens)) if p in self.ranks
-        ]:
-            rank, i = min(found)
-            latest = max(latest, rank)  # By this rank, the tokens at the ends have moved on.
-            deadlines |= {(tokens[0], 0): latest, (tokens[-1], -1): latest}
-            tokens[i] += tokens.pop(i + 1)
-        deadlines |= {(tokens[0], 0): latest, (tokens[-1], -1): latest}
-        risks: dict[int, set[str]] = {0: set(), -1: set()}
-        for (token, end), deadline in deadlines.items():
-            risks[end] |= {
-                byte for rank, byte in self.rivals.get((token, end), ()) if rank <= deadline
-            }
-        return tokens, risks[0], risks[-1]
-
-    def symbols(self, word: str) -> list[str]:
-        symbols: list[str] = []
-        before, end, padded = "", 0, word + " "
-        for char in characters(word):
-            tokens, risky_before, risky_after = self.facts(char)
-            end += len(char)
-            symbols += char if before in risky_before or padded[end] in risky_after else tokens
-            before = char[-1]
-        return symbols
-
-
-class FastBPE(ModernBPE):
-    """BPE that takes a long word apart at its seams."""
-
-    def __init__(self, model: ModernBPE, byte_level: bool, budget: Budget) -> None:
+    def __init__(self, model: NumberedBPE, byte_level: bool, budget: Budget) -> None:
         vars(self).update(vars(model))
-        self.alphabet = {token for token in model.vocab if len(token) == 1}
-        self.byte_level, self.head_start = byte_level, HeadStart(model.ranks, budget)
-        self.tokens_of = Cache(lambda part: tuple(self.merge_part(part)), budget, 80).__getitem__
+        self.byte_level, self.head_start = byte_level, HeadStart(model, budget)
+        self.ids_of_part = Cache(lambda part: tuple(self.merge_part(part)), budget).__getitem__
+        self.wide_words = 0
 
     @cached_property
-    def seams(self) -> re.Pattern[str]:
+    def seams(self) -> re.Pattern[str] | None:
+        if self.byte_level and len(self.head_start.rivals) > MAX_RIVALS:
+            return None
         return find_seams(self, self.byte_level)
 
-    def tokenize(self, word: str) -> list[str]:
-        if self.ignore_merges and word in self.vocab:
-            return [word]
-        in_ascii = self.byte_level and not has_opener(word)  # Such a word has no seams.
-        parts = [word] if in_ascii else self.seams.findall(word)
-        if len(parts) == 1:  # The encoder caches whole words itself.
-            return self.merge_part(word)
-        return reduce(iadd, map(self.tokens_of, parts), [])
+    @cached_property
+    def names(self) -> dict[int, str]:
+        return invert(self.vocab)
 
-    def merge_part(self, part: str) -> list[str]:
-        symbols: Sequence[str] = part
-        if not self.alphabet.issuperset(part):
-            symbols = self.symbols(part)
-        elif self.byte_level and len(part) > 8 and has_opener(part, 2):
-            symbols = self.head_start.symbols(part)
-        merge = apply_merges_by_gaps if len(symbols) < 100 else apply_merges_by_heap
-        return merge(symbols, self.ranks)
+    def tokenize(self, word: str) -> list[str]:
+        tokens = [self.names[id] for id in self.ids_of_word(word)]
+        return super().tokenize(word) if self.unk_token in tokens else tokens
+
+    def ids_of_word(self, word: str) -> list[int]:
+        if self.ignore_merges and word in self.vocab:
+            return [self.vocab[word]]
+        if self.byte_level:
+            if not (word[-1] in FOLLOWERS and has_wide_run(word)):
+                return self.merge_part(word)
+            self.wide_words += 1
+            if self.wide_words <= FEW_WIDE_WORDS:
+                return self.merge_part(word)
+        if self.seams and len(parts := self.seams.findall(word)) > 1:
+            return reduce(iadd, map(self.ids_of_part, parts), [])
+        return self.merge_part(word, self.byte_level)  # The encoder caches whole words itself.
+
+    def merge_part(self, part: str, head_start: bool = False) -> list[int]:
+        vocab = self.vocab
+        try:
+            ids = self.head_start.ids(part) if head_start else [vocab[char] for char in part]
+        except KeyError:
+            ids = [vocab.get(symbol, -1) for symbol in self.symbols(part)]
+            if -1 in ids:
+                return token_ids(self.merge(self.symbols(part)), self)
+        if len(ids) > MAX_SEARCHED:
+            return token_ids(self.merge(self.symbols(part)), self)
+        return merge_ids(ids, self.rank_after, self.made_by)
 
 
 class FastUnigram(Unigram):
@@ -149,29 +90,48 @@ class FastUnigram(Unigram):
     def __init__(self, model: Unigram) -> None:
         vars(self).update(vars(model))
         self.table = dict.fromkeys(model.prefixes, -math.inf) | model.scores
+        self.unk_id = model.vocab[str(model.unk_token)]
 
     def tokenize(self, word: str) -> list[str]:
-        size, score_of = len(word), self.table.get
+        return self.fuse_unknown(self.best_pieces(word))
+
+    def ids_of_word(self, word: str) -> list[int]:
+        pieces = self.best_pieces(word)
+        ids = [self.vocab.get(piece, self.unk_id) for piece in pieces]
+        return ids if ids.count(self.unk_id) < 2 else token_ids(self.fuse_unknown(pieces), self)
+
+    def best_pieces(self, word: str) -> list[str]:
+        size, scores, table = len(word), self.scores, self.table
         best, last = [0.0] + [-math.inf] * size, [""] * (size + 1)
+        padded = word + "\ud800"  # No text has half a character, so no piece runs past the end.
         for start, piece in enumerate(word):
             base, end = best[start], start + 1
-            score: float | None = self.scores.get(piece, self.unknown_score)
+            score: float | None = scores.get(piece, self.unknown_score)
             while score is not None:
                 if base + score > best[end]:
                     best[end], last[end] = base + score, piece
-                if end == size:
-                    break
-                piece += word[end]
+                piece += padded[end]
                 end += 1
-                score = score_of(piece)
+                score = table.get(piece)
         pieces = []
         while size:
             pieces.append(last[size])
             size -= len(last[size])
-        return self.fuse_unknown(pieces[::-1])
+        return pieces[::-1]
+
+
+class FastWordPiece(WordPiece):
+    """WordPiece that does not walk along a word that is a token."""
+
+    def ids_of_word(self, word: str) -> list[int]:
+        if word in self.vocab and len(word) <= self.max_chars:
+            return [self.vocab[word]]
+        return token_ids(self.tokenize(word), self)
 
 
 def fast_model(model: Model, byte_level: bool, budget: Budget) -> Model:
-    if type(model) is ModernBPE:
+    if type(model) is NumberedBPE:
         return FastBPE(model, byte_level, budget)
+    if type(model) is WordPiece:
+        return FastWordPiece(**vars(model))
     return FastUnigram(model) if type(model) is Unigram else model

@@ -1,6 +1,6 @@
 """Laying texts out as the sequences of a batch: template, truncation, windows and padding."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,9 +13,24 @@ from tutor_tok.core.windows import check_stride, combine_windows, windows
 from tutor_tok.tokenizer.texts import TextEncoder
 
 Slices = tuple[slice, ...]
+Column = list[list[Any]]
 
 
-def choose_slices(lengths: list[int], specials: int, options: Options, side: str) -> list[Slices]:
+def empty_lists(count: int) -> Column:
+    """Lists to fill later. The garbage collector reads through each new list: best while empty."""
+    return [[] for _ in range(count)]
+
+
+def copy_into(lists: Column, sequences: Iterator[list[Any]]) -> Column:
+    """A copy of each sequence, in these empty lists for as long as they last."""
+    for copy, sequence in zip(lists, sequences):
+        copy += sequence
+    return [*lists, *map(list, sequences)]
+
+
+def choose_slices(
+    lengths: Sequence[int], specials: int, options: Options, side: str
+) -> list[Slices]:
     """What each sequence takes of each text, for a sample that is longer than max_length."""
     assert options.max_length is not None
     if options.truncation is None:
@@ -61,27 +76,31 @@ class Layout:
         names = ("tokens", "offsets", "word_ids", "sequence_ids", "n_sequences")
         return {name: getattr(self, name) for name in names}
 
-    def arrange(self, values_of: Callable[[Text], list[Any]], side: str) -> list[list[Any]]:
+    def arrange(self, values_of: Callable[[Text], list[Any]], side: str) -> Iterator[list[Any]]:
         """Encode the samples, and note how each is truncated. The sequences are not yet padded."""
-        sequences, limit = [], self.options.truncation is not False and self.options.max_length
+        limit = self.options.truncation is not False and self.options.max_length
         for owner, sample in enumerate(self.samples):
-            texts, template = [*map(values_of, sample)], self.templates[len(sample) - 1]
+            texts = [values_of(sample[0])]
+            lengths: tuple[int, ...] = (len(texts[0]),)
+            if len(sample) == 2:
+                texts.append(values_of(sample[1]))
+                lengths += (len(texts[1]),)
+            template = self.templates[len(sample) - 1]
             sequence = fill(template, texts) if len(template) > 1 else texts[0]
             if not limit or len(sequence) <= limit:
-                self.sizes.append((*map(len, texts),))
-                sequences.append(sequence)
+                self.sizes.append(lengths)
+                yield sequence
                 continue
-            lengths, specials = [*map(len, texts)], len(template) - len(texts)
+            specials = len(template) - len(texts)
             try:
                 self.slices[owner] = choose_slices(lengths, specials, self.options, side)
             except ValueError as error:
                 raise ValueError(f"Item {owner} is too long. {error}") from None
             for parts in self.windows(owner, texts):
                 self.sizes.append((*map(len, parts),))
-                sequences.append(fill(template, parts))
-        return sequences
+                yield fill(template, parts)
 
-    def windows(self, owner: int, texts: list[list[Any]]) -> list[list[list[Any]]]:
+    def windows(self, owner: int, texts: Column) -> list[Column]:
         """What each of a sample's sequences holds of its texts."""
         if owner not in self.slices:
             return [texts]
@@ -98,26 +117,27 @@ class Layout:
     def with_blanks(self, blank: Any) -> list[Template]:
         return [[(c if c in ("A", "B") else blank, t) for c, t in each] for each in self.templates]
 
-    def labels(self, labels: Sequence[Any], blank: Any) -> list[list[Any]]:
+    def labels(self, labels: Sequence[Any], blank: Any) -> Column:
         """Sequences in which all the tokens of a text have that text's label."""
         templates = self.with_blanks(blank)
         texts = ([[label] * n for label, n in zip(labels, sizes)] for sizes in self.sizes)
         return [self.padded(fill(templates[len(each) - 1], each), blank) for each in texts]
 
-    def type_ids(self) -> list[list[int]]:
+    def type_ids(self) -> Iterator[list[int]]:
         shapes = {n: self.padded(type_ids(self.templates[len(n) - 1], n), 0) for n in {*self.sizes}}
-        return [shapes[sizes].copy() for sizes in self.sizes]
+        return map(shapes.__getitem__, self.sizes)
 
     def column(
         self, values_of: Callable[[Text], list[Any]], blank: Any, templates: Sequence[Template] = ()
-    ) -> list[list[Any]]:
+    ) -> Column:
         """`values_of(text)` in every sequence, with `blank` for padding and for the template."""
         templates = templates or self.with_blanks(blank)
-        return [
+        sequences = (
             self.padded(fill(templates[len(sample) - 1], parts), blank)
             for owner, sample in enumerate(self.samples)
             for parts in self.windows(owner, [*map(values_of, sample)])
-        ]
+        )
+        return copy_into(empty_lists(len(self.samples)), sequences)
 
     def named(self, sequence: list[Any]) -> list[str]:
         """Tokens, with a name in place of each of the template's ids."""

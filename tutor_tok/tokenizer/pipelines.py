@@ -35,7 +35,8 @@ def build_pipeline(
         normalizers = [shortcuts.with_cached_characters(step, budget) for step in normalizers]
         if not (traced or any(token.normalized for token in tokens.values())):
             normalizers, steps = [], [*normalizers, *steps]  # Nothing has to come between them.
-        pipeline = Pipeline(normalizers, shortcuts.FastEncoder(steps, model, budget), traced)
+        encoder = shortcuts.FastEncoder(steps, model, budget)
+        pipeline = shortcuts.FastPipeline(normalizers, encoder, traced)
     for id, token in tokens.items():
         pipeline.add(id, token)
     return pipeline

@@ -7,10 +7,14 @@ from functools import reduce
 from itertools import accumulate
 from operator import iadd
 
+from tutor_tok.core.byte_level import ToBytes
 from tutor_tok.core.cache import Budget, Cache, CachedEncoder
 from tutor_tok.core.encoder import Model
+from tutor_tok.core.normalize import BertNormalizer
+from tutor_tok.core.pipeline import Pipeline
 from tutor_tok.core.split import Split, split_words
 from tutor_tok.core.steps import Span, Step
+from tutor_tok.tokenizer.fast_models import FastBPE, FastUnigram, FastWordPiece
 
 CACHE_BYTES = 256 * 2**20
 
@@ -21,6 +25,14 @@ def with_cached_characters(step: Step, budget: Budget) -> Step:
         return step
     cached = copy(step)
     vars(cached)["rewrite_character"] = Cache(step.rewrite_character, budget).__getitem__
+    if isinstance(step, BertNormalizer):
+        table = {code: step.rewrite_character(chr(code)) or None for code in range(128)}
+        slowly = cached.split
+
+        def split(text: str) -> list[str]:
+            return [new] if text.isascii() and (new := text.translate(table)) else slowly(text)
+
+        vars(cached)["split"] = split
     return cached
 
 
@@ -53,6 +65,23 @@ def head_and_tail(steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
     return list(steps[:count]), list(steps[count:])
 
 
+def ids_of_raw_word(
+    tail: Sequence[Step], model: FastBPE | FastUnigram | FastWordPiece
+) -> Callable[[str], tuple[int, ...]]:
+    """What the cache calls on a miss. It never spells the tokens out."""
+    if len(tail) == 1 and isinstance(tail[0], ToBytes):
+        to_bytes = tail[0].__call__
+        return lambda raw: tuple(model.ids_of_word(to_bytes(raw))) if raw else ()
+
+    def work_out(raw: str) -> tuple[int, ...]:
+        ids: list[int] = []
+        for word in split_words(raw, tail):
+            ids += model.ids_of_word(word)
+        return tuple(ids)
+
+    return work_out
+
+
 class FastEncoder(CachedEncoder):
     """The cached encoder, with less to do for each text when one split is the whole head."""
 
@@ -63,6 +92,8 @@ class FastEncoder(CachedEncoder):
         self.raw_words: Callable[[str], list[str]] = (
             self.split.split if self.split else lambda text: split_words(text, head)
         )
+        if isinstance(model, FastBPE | FastUnigram | FastWordPiece):
+            self.ids_of = Cache(ids_of_raw_word(tail, model), budget).__getitem__
 
     def encode(self, text: str) -> list[int]:
         return reduce(iadd, map(self.ids_of, self.raw_words(text)), [])
@@ -76,3 +107,15 @@ class FastEncoder(CachedEncoder):
             starts = [start for start, _ in self.split.spans(text)]
         found = zip(starts, map(self.spans_of, words))
         return [(shift + start, shift + end) for shift, spans in found for start, end in spans]
+
+
+class FastPipeline(Pipeline):
+    """Most texts hold no added token, and need not be taken apart to look for one."""
+
+    def encode(self, text: str, split_special: bool = False) -> list[int]:
+        raw, normalized = self.raw, self.normalized
+        if not (self.traced or (raw.tokens and raw.candidate.search(text))):
+            tidy = "".join(split_words(text, self.normalizers)) if self.normalizers else text
+            if tidy and not (normalized.tokens and normalized.candidate.search(tidy)):
+                return self.encoder.encode(tidy)
+        return super().encode(text, split_special)

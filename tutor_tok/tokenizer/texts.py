@@ -46,19 +46,9 @@ class TextEncoder:
         ]
 
     def quickest_ids(self) -> Callable[[Text], list[int]]:
-        """`ids`, for use until the tokenizer changes. Most texts can go straight to the encoder."""
-        pipeline = self.pipelines.get("usual", self.count)
-        indirect = pipeline.normalizers or pipeline.traced or pipeline.normalized.tokens
-        may_have_added, encode = pipeline.raw.candidate.search, pipeline.encoder.encode
-
-        def ids(text: Text) -> list[int]:
-            if type(text) is not str:
-                return self.ids(text)
-            if indirect or not text or may_have_added(text):
-                return pipeline.encode(text, self.split_special)
-            return encode(text)
-
-        return ids
+        """`ids`, for use until the tokenizer changes. A plain string is a single part."""
+        encode, split_special = self.pipelines.get("usual", self.count).encode, self.split_special
+        return lambda text: encode(text, split_special) if type(text) is str else self.ids(text)
 
     def tokens(self, text: Text) -> list[str]:
         """The tokens of the ids, except that an unknown one of Unigram keeps its own text."""

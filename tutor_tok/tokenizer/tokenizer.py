@@ -375,7 +375,9 @@ class Tokenizer:
                 None,
             )
         call = self._call(options)
-        batch = call.batch(*parse_samples(text, text_pair, call.options.is_split_into_words))
+        batch = call.short(text) if type(text) is str and text_pair is None else None
+        if batch is None:
+            batch = call.batch(*parse_samples(text, text_pair, call.options.is_split_into_words))
         if text_target is not None or text_pair_target is not None:
             batch["labels"] = self(text_target, text_pair_target, **options)["input_ids"]
         return batch

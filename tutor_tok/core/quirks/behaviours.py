@@ -40,4 +40,6 @@ class SplitWithBehaviour(Split):
         return [(start, end) for start, end in spans if start < end]
 
     def split(self, text: str) -> list[str]:
+        if not (self.invert or self.pattern.findall(text)):
+            return [text]
         return [text[start:end] for start, end in self.spans(text)]

@@ -40,8 +40,9 @@ class CharacterMap:
 
 # Latin letters, Chinese characters and their usual punctuation never join a neighbour.
 may_cluster = re.compile(
-    "[^\x00-\x0c\x0e-\u02ff\u2010-\u2027\u3000-\u3029\u4e00-\u9fff\uff00-\uff9d]"
+    "[^\x00-\x0c\x0e-\u02ff\u2000-\u200b\u2010-\u20cf\u3000-\u3029\u4e00-\u9fff\uff00-\uff9d]"
 ).search
+beyond_ascii = re.compile("[^ -~][^ -~]*")  # Spelt so, it is sought more quickly than with a +.
 
 
 @cache
@@ -68,8 +69,9 @@ class Precompiled(Normalizer):
         return char if new is None else new
 
     def __call__(self, text: str) -> str:
-        trace = self.trace(text)
-        return text if trace is text else "".join(trace)
+        if not self.keeps_ascii or may_cluster(text):
+            return "".join(self.trace(text))
+        return beyond_ascii.sub(lambda run: "".join(map(self.rewrite_character, run[0])), text)
 
     def trace(self, text: str) -> Sequence[str]:
         if self.keeps_ascii and text.isascii() and text.isprintable():
