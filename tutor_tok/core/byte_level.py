@@ -36,9 +36,10 @@ BYTE_OF = {stand_in: byte for byte, stand_in in enumerate(STAND_INS)}
 
 def token_bytes(token: str) -> bytes:
     """The bytes that a token spells. One that is not made of stand-ins is plain text."""
-    if all(char in BYTE_OF for char in token):
-        return bytes(BYTE_OF[char] for char in token)
-    return token.encode()
+    try:
+        return bytes([BYTE_OF[char] for char in token])
+    except KeyError:
+        return token.encode()
 
 
 GPT2_WORD = Pattern(r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+")

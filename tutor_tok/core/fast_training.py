@@ -86,7 +86,9 @@ def enter(heap: list[Entry], tape: Tape, found: Found) -> None:
     """Put pairs on the heap, so that the most frequent comes first, and then the lowest ids."""
     for left, right, gaps in found:
         if left != NOTHING and right != NOTHING:
-            heappush(heap, (-count_at(tape, gaps), left, right, gaps))
+            # Most pairs are rare. The garbage collector skips a tuple, but not an array.
+            kept = tuple(gaps) if len(gaps) < 8 else gaps
+            heappush(heap, (-count_at(tape, kept), left, right, kept))
 
 
 def read_words(tape: Tape, names: Sequence[str]) -> Iterator[tuple[list[str], int]]:

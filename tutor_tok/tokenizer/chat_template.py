@@ -125,8 +125,8 @@ def plain_data(value: Any, change: Callable[[str], str] = str.__str__) -> Any:
     return f"<{type(value).__name__}>"
 
 
-def read_messages(conversation: Any) -> list[dict[str, Any]]:
-    messages = plain_data(conversation)
+def read_messages(messages: Any) -> list[dict[str, Any]]:
+    """Check a conversation that `plain_data` has copied, and tidy it in place."""
     if not isinstance(messages, list) or not all(isinstance(each, dict) for each in messages):
         raise TypeError("A conversation is a list such as [{'role': 'user', 'content': 'Hello'}].")
     if not messages:

@@ -50,12 +50,14 @@ class Pieces(dict[int, bytes]):
         return tighten(text) if tidy else text
 
     def arriving(self, ids: Iterable[Any], skipped: Container[int]) -> Iterator[bytes]:
-        first, known = True, self.vocabulary.tokens
+        first, known, cached = True, self.vocabulary.tokens, self.get
         for id in ids:
-            if type(id) is not int or id not in known:
-                id = plain_ids(id)
-                if not isinstance(id, int) or not (id in known or id in skipped):
-                    raise self.vocabulary.bad_id([id])
+            if type(id) is int and not first and id not in skipped and (piece := cached(id)):
+                yield piece
+                continue
+            id = plain_ids(id) if type(id) is not int else id
+            if not isinstance(id, int) or not (id in known or id in skipped):
+                raise self.vocabulary.bad_id([id])
             if id not in skipped:
                 yield self.of_token(known[id], first) if first else self[id]
                 first = False
@@ -63,10 +65,10 @@ class Pieces(dict[int, bytes]):
     def stream(self, ids: Iterable[Any], skipped: Container[int], tidy: bool) -> Iterator[str]:
         texts: Iterable[str] = whole_characters(self.arriving(ids, skipped))
         if not self.stages.streams:  # This decoder has to see the whole text.
-            texts = ["".join(texts)]
+            texts = map("".join, [texts])
         if steps := self.stages.decoder.text_steps:
             texts = (rewrite(text, i == 0, steps) for i, text in enumerate(texts))
-        yield from filter(None, tightened(texts) if tidy else texts)
+        return filter(None, tightened(texts) if tidy else texts)
 
 
 def tightened(texts: Iterable[str]) -> Iterator[str]:

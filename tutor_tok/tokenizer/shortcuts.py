@@ -7,6 +7,7 @@ from functools import reduce
 from itertools import accumulate
 from operator import iadd
 
+from tutor_tok.core.alignment import AligningEncoder
 from tutor_tok.core.byte_level import ToBytes
 from tutor_tok.core.cache import Budget, Cache, CachedEncoder
 from tutor_tok.core.encoder import Model
@@ -14,6 +15,7 @@ from tutor_tok.core.normalize import BertNormalizer
 from tutor_tok.core.pipeline import Pipeline
 from tutor_tok.core.split import Split, split_words
 from tutor_tok.core.steps import Span, Step
+from tutor_tok.core.wordpiece import end_to_end
 from tutor_tok.tokenizer.fast_models import FastBPE, FastUnigram, FastWordPiece
 
 CACHE_BYTES = 256 * 2**20
@@ -65,21 +67,22 @@ def head_and_tail(steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
     return list(steps[:count]), list(steps[count:])
 
 
-def ids_of_raw_word(
-    tail: Sequence[Step], model: FastBPE | FastUnigram | FastWordPiece
-) -> Callable[[str], tuple[int, ...]]:
-    """What the cache calls on a miss. It never spells the tokens out."""
-    if len(tail) == 1 and isinstance(tail[0], ToBytes):
-        to_bytes = tail[0].__call__
-        return lambda raw: tuple(model.ids_of_word(to_bytes(raw))) if raw else ()
+class ByteWords:
+    """The caches of raw words, when all that lies between them and BPE is their bytes."""
 
-    def work_out(raw: str) -> tuple[int, ...]:
-        ids: list[int] = []
-        for word in split_words(raw, tail):
-            ids += model.ids_of_word(word)
-        return tuple(ids)
+    def __init__(self, model: FastBPE, budget: Budget) -> None:
+        self.model, self.to_bytes = model, ToBytes().__call__
+        self.ids_of = Cache(self.work_out_ids, budget).__getitem__
+        self.spans_of = Cache(self.work_out_spans, budget, 64).__getitem__
 
-    return work_out
+    def work_out_ids(self, raw: str) -> tuple[int, ...]:
+        return tuple(self.model.ids_of_word(self.to_bytes(raw)))
+
+    def work_out_spans(self, raw: str) -> tuple[Span, ...]:
+        tokens = [self.model.names[id] for id in self.ids_of(raw)]
+        if raw.isascii() and "".join(tokens) == self.to_bytes(raw):
+            return tuple(end_to_end(map(len, tokens)))
+        return tuple(AligningEncoder([ToBytes()], self.model).offsets(raw))
 
 
 class FastEncoder(CachedEncoder):
@@ -92,11 +95,21 @@ class FastEncoder(CachedEncoder):
         self.raw_words: Callable[[str], list[str]] = (
             self.split.split if self.split else lambda text: split_words(text, head)
         )
-        if isinstance(model, FastBPE | FastUnigram | FastWordPiece):
-            self.ids_of = Cache(ids_of_raw_word(tail, model), budget).__getitem__
+        if isinstance(model, FastBPE) and len(tail) == 1 and isinstance(tail[0], ToBytes):
+            by_bytes = ByteWords(model, budget)
+            self.ids_of, self.spans_of = by_bytes.ids_of, by_bytes.spans_of
+        elif isinstance(model, FastBPE | FastUnigram | FastWordPiece):
+            self.ids_of_word = model.ids_of_word
+            self.ids_of = Cache(self.work_out_ids, budget).__getitem__
+
+    def work_out_ids(self, raw: str) -> tuple[int, ...]:
+        ids: list[int] = []
+        for word in split_words(raw, self.tail):
+            ids += self.ids_of_word(word)
+        return tuple(ids)
 
     def encode(self, text: str) -> list[int]:
-        return reduce(iadd, map(self.ids_of, self.raw_words(text)), [])
+        return reduce(iadd, map(self.ids_of, self.raw_words(text)), []) if text else []
 
     def offsets(self, text: str) -> list[Span]:
         if not self.split:

@@ -32,12 +32,12 @@ def each_text(
             "Pass open(name, encoding='utf-8'), or use the command tutor-tok."
         )
     for index, item in enumerate(progress(texts)):
-        if isinstance(item, Mapping):
-            raise TypeError(
-                f"Item {index} of texts is a dict. Pass the column that holds the text."
-            )
-        for text in item if is_collection(item) else [item]:
-            yield check_text(text, "texts", index)
+        if isinstance(item, str) or not is_collection(item):
+            yield check_text(item, "texts", index)
+        elif isinstance(item, Mapping):
+            raise TypeError(f"Item {index} of texts is a dict. Pass the column with the text.")
+        else:
+            yield from (check_text(text, "texts", index) for text in item)
 
 
 def batches(texts: Iterable[str], characters: int = BATCH_CHARACTERS) -> Iterator[list[str]]:

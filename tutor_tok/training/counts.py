@@ -21,7 +21,7 @@ from tutor_tok.tokenizer.shortcuts import CACHE_BYTES, FastEncoder, divides
 from tutor_tok.training.corpus import batches, each_text
 from tutor_tok.training.processes import in_processes
 
-COUNTING_CHARACTERS = 500_000
+COUNTING_CHARACTERS = 2_000_000
 MAX_PENDING = 200_000
 # With no pre-tokenizer a word is a whole text. SentencePiece still learns no token across a space.
 BEFORE_SPACES = Split(re.compile("[▁Ġ ]*[^▁Ġ ]+|[▁Ġ ]+"))
