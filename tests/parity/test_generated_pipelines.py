@@ -14,7 +14,7 @@ from tutor_tok.tokenizer import fast_models
 
 @pytest.mark.parametrize("group", range(4))
 def test_fast_plain_and_reference_agree(group, wide, monkeypatch):
-    monkeypatch.setattr(fast_models, "FEW_WIDE_WORDS", 0)
+    monkeypatch.setattr(fast_models, "MERGES_PER_WIDE_WORD", 10**6)
     for seed in range(group, 8000 if wide else 400, 4):
         (ref, spec), rng = random_pipeline(seed), random.Random(seed)
         texts = [random_text(rng) for _ in range(25)]

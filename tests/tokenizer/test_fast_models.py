@@ -40,7 +40,7 @@ def assert_same(plain, model, byte_level, words):
 
 @pytest.mark.parametrize("max_rivals", [0, 1000], ids=["head start", "seams"])
 def test_merges_that_reach_into_a_character(monkeypatch, max_rivals):
-    monkeypatch.setattr(fast_models, "FEW_WIDE_WORDS", 0)
+    monkeypatch.setattr(fast_models, "MERGES_PER_WIDE_WORD", 10**6)
     monkeypatch.setattr(fast_models, "MAX_RIVALS", max_rivals)
     rng = random.Random(0)
 

@@ -52,14 +52,14 @@ class StringFinder:
 
     def __init__(self) -> None:
         self.tokens: dict[str, tuple[int, AddedToken]] = {}
-        self.lengths: dict[str, list[int]] = {}  # For each first character, the longest first.
+        self.lengths: dict[str, list[int]] = {}  # By a token's first two characters.
         self.openings: set[str] = set()
         self.candidate = re.compile("(?!)")  # Where a token may start. So far, nowhere.
 
     def add(self, text: str, id: int, token: AddedToken) -> None:
         """Look for `text` from now on."""
         self.tokens[text] = id, token
-        self.lengths[text[0]] = sorted({len(text), *self.lengths.get(text[0], ())}, reverse=True)
+        self.lengths[text[:2]] = sorted({len(text), *self.lengths.get(text[:2], [1])}, reverse=True)
         if text[:2] not in self.openings:
             self.openings.add(text[:2])
             # With many openings, a pattern is slower than stopping at every character.
@@ -72,7 +72,7 @@ class StringFinder:
         while self.tokens and (candidate := self.candidate.search(text, position)):
             start = candidate.start()
             position = start + 1
-            for length in self.lengths.get(text[start], ()):
+            for length in self.lengths.get(text[start : start + 2], [1]):
                 if (found := text[start : start + length]) in self.tokens:
                     position = start + len(found)
                     yield start, position

@@ -5,9 +5,11 @@ import re
 from functools import cached_property, reduce
 from itertools import pairwise
 from operator import iadd
+from typing import Any
 
 from tutor_tok.core.cache import Budget, Cache
 from tutor_tok.core.encoder import Model, token_ids
+from tutor_tok.core.quirks.models import FallbackUnigram
 from tutor_tok.core.unigram import Unigram
 from tutor_tok.core.vocabulary import invert
 from tutor_tok.core.wordpiece import WordPiece
@@ -16,7 +18,8 @@ from tutor_tok.tokenizer.long_words import FOLLOWERS, HeadStart, find_seams, has
 
 NEVER = 2**29
 MAX_SEARCHED = 400  # The merges of a longer word are found with a heap.
-FEW_WIDE_WORDS = 500  # So few words outside ASCII would not repay the tables of long_words.
+# The tables of long_words read every merge, so they wait until there are words to repay them.
+MERGES_PER_WIDE_WORD = 200
 MAX_RIVALS = 2000  # A vocabulary with more joins most of its characters, and leaves few seams.
 
 
@@ -35,7 +38,17 @@ def merge_ids(ids: list[int], rank_after: list[dict[int, int]], made_by: list[in
     return ids
 
 
-class FastBPE(NumberedBPE):
+class Named:
+    """A quick model gives a word's ids with `ids_of_word`, and spells them out only if asked."""
+
+    vocab: Any
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        return invert(self.vocab)
+
+
+class FastBPE(NumberedBPE, Named):
     """BPE on ids, which takes a long word apart at its seams."""
 
     def __init__(self, model: NumberedBPE, byte_level: bool, budget: Budget) -> None:
@@ -50,10 +63,6 @@ class FastBPE(NumberedBPE):
             return None
         return find_seams(self, self.byte_level)
 
-    @cached_property
-    def names(self) -> dict[int, str]:
-        return invert(self.vocab)
-
     def tokenize(self, word: str) -> list[str]:
         tokens = [self.names[id] for id in self.ids_of_word(word)]
         return super().tokenize(word) if self.unk_token in tokens else tokens
@@ -65,7 +74,7 @@ class FastBPE(NumberedBPE):
             if not (word[-1] in FOLLOWERS and has_wide_run(word)):
                 return self.merge_part(word)
             self.wide_words += 1
-            if self.wide_words <= FEW_WIDE_WORDS:
+            if self.wide_words * MERGES_PER_WIDE_WORD <= len(self.made_by):
                 return self.merge_part(word)
         if self.seams and len(parts := self.seams.findall(word)) > 1:
             return reduce(iadd, map(self.ids_of_part, parts), [])
@@ -77,14 +86,14 @@ class FastBPE(NumberedBPE):
             ids = self.head_start.ids(part) if head_start else [vocab[char] for char in part]
         except KeyError:
             ids = [vocab.get(symbol, -1) for symbol in self.symbols(part)]
-            if -1 in ids:
+            if -1 in ids:  # An unknown symbol has no id of its own.
                 return token_ids(self.merge(self.symbols(part)), self)
         if len(ids) > MAX_SEARCHED:
             return token_ids(self.merge(self.symbols(part)), self)
         return merge_ids(ids, self.rank_after, self.made_by)
 
 
-class FastUnigram(Unigram):
+class FastUnigram(Unigram, Named):
     """Viterbi that weighs each piece as it is found, and builds no lattice."""
 
     def __init__(self, model: Unigram) -> None:
@@ -120,7 +129,7 @@ class FastUnigram(Unigram):
         return pieces[::-1]
 
 
-class FastWordPiece(WordPiece):
+class FastWordPiece(WordPiece, Named):
     """WordPiece that does not walk along a word that is a token."""
 
     def ids_of_word(self, word: str) -> list[int]:
@@ -129,9 +138,19 @@ class FastWordPiece(WordPiece):
         return token_ids(self.tokenize(word), self)
 
 
-def fast_model(model: Model, byte_level: bool, budget: Budget) -> Model:
-    if type(model) is NumberedBPE:
+class FastFallbackUnigram(FallbackUnigram, FastUnigram):
+    """Byte fallback, round the quicker Viterbi."""
+
+    def ids_of_word(self, word: str) -> list[int]:
+        return token_ids(self.tokenize(word), self)
+
+
+FastModel = FastBPE | FastUnigram | FastWordPiece
+
+
+def fast_model(model: Model, byte_level: bool, budget: Budget) -> FastModel:
+    if isinstance(model, NumberedBPE):
         return FastBPE(model, byte_level, budget)
-    if type(model) is WordPiece:
-        return FastWordPiece(**vars(model))
-    return FastUnigram(model) if type(model) is Unigram else model
+    if isinstance(model, Unigram):
+        return (FastFallbackUnigram if isinstance(model, FallbackUnigram) else FastUnigram)(model)
+    return FastWordPiece(**vars(model))

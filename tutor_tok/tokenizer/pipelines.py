@@ -1,6 +1,6 @@
 """Putting the stages and the added tokens together as a pipeline, plain or fast."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from tutor_tok.core.added_tokens import AddedToken
@@ -13,7 +13,8 @@ from tutor_tok.core.quirks.offsets import spaces_around
 from tutor_tok.core.steps import Step
 from tutor_tok.files.stages import Stages
 from tutor_tok.tokenizer import shortcuts
-from tutor_tok.tokenizer.fast_models import fast_model
+from tutor_tok.tokenizer.fast_encoder import FastPipeline, fast_encoder
+from tutor_tok.tokenizer.fast_models import FastModel, fast_model
 
 Added = Sequence[tuple[int, AddedToken]]
 
@@ -35,8 +36,8 @@ def build_pipeline(
         normalizers = [shortcuts.with_cached_characters(step, budget) for step in normalizers]
         if not (traced or any(token.normalized for token in tokens.values())):
             normalizers, steps = [], [*normalizers, *steps]  # Nothing has to come between them.
-        encoder = shortcuts.FastEncoder(steps, model, budget)
-        pipeline = shortcuts.FastPipeline(normalizers, encoder, traced)
+        assert isinstance(model, FastModel)
+        pipeline = FastPipeline(normalizers, fast_encoder(steps, model, budget), traced)
     for id, token in tokens.items():
         pipeline.add(id, token)
     return pipeline
@@ -48,9 +49,9 @@ class Pipelines:
     def __init__(self, stages: Stages, history: Added, fast: bool) -> None:
         self.stages, self.history = stages, history
         self.budget = Budget(shortcuts.CACHE_BYTES) if fast else None
-        self.spaces_around = (
-            Cache(spaces_around, self.budget).__getitem__ if self.budget else spaces_around
-        )
+        self.spaces_around: Callable[[str], tuple[int, int]] = spaces_around
+        if self.budget:
+            self.spaces_around = Cache(spaces_around, self.budget).__getitem__
         self.latest: dict[str, tuple[int, Pipeline]] = {}
 
     @cached_property

@@ -86,13 +86,14 @@ class TextEncoder:
         self, pipeline: Pipeline, text: str, spans: list[Span], keeps_first: bool
     ) -> list[Span]:
         trimmed: list[Span] = []
+        spaces_around, names = self.pipelines.spaces_around, self.names
         for id, span in zip(pipeline.encode(text, self.split_special), spans, strict=True):
             added = pipeline.added.get(id)
             swallows = added and (added.lstrip or added.rstrip)  # Spaces that it does not spell.
-            leading, trailing = self.pipelines.spaces_around(
-                text[span[0] : span[1]] if swallows else self.names[id]
-            )
+            leading, trailing = spaces_around(text[span[0] : span[1]] if swallows else names[id])
             if leading == 1 and keeps_first and (span[0] == 0 or not trimmed):
                 leading = 0
-            trimmed.append(trim_offsets(text, span, leading, trailing))
+            trimmed.append(
+                trim_offsets(text, span, leading, trailing) if leading or trailing else span
+            )
         return trimmed

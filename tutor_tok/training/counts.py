@@ -11,13 +11,14 @@ from tutor_tok.arguments import suggests_keywords, whole_number
 from tutor_tok.core.added_tokens import AddedToken
 from tutor_tok.core.cache import Budget
 from tutor_tok.core.split import Split, split_words
-from tutor_tok.core.wordpiece import WordPiece
 from tutor_tok.files.reading import Json
 from tutor_tok.files.specs import members
 from tutor_tok.files.steps import build_steps
 from tutor_tok.tokenizer import Tokenizer
+from tutor_tok.tokenizer.fast_encoder import FastEncoder
+from tutor_tok.tokenizer.fast_models import FastWordPiece
 from tutor_tok.tokenizer.pipelines import build_pipeline
-from tutor_tok.tokenizer.shortcuts import CACHE_BYTES, FastEncoder, divides
+from tutor_tok.tokenizer.shortcuts import CACHE_BYTES, divides
 from tutor_tok.training.corpus import batches, each_text
 from tutor_tok.training.processes import in_processes
 
@@ -57,7 +58,7 @@ class WordCounter:
         if for_learning and byte_fallback:
             steps.append(INSIDE_BYTE_NAMES)
         self.pipeline = build_pipeline(
-            normalizers, steps, WordPiece({}), enumerate(added), Budget(CACHE_BYTES)
+            normalizers, steps, FastWordPiece({}), enumerate(added), Budget(CACHE_BYTES)
         )
         assert isinstance(self.pipeline.encoder, FastEncoder)
         self.encoder = self.pipeline.encoder

@@ -29,5 +29,5 @@ def trim_offsets(text: str, span: Span, leading: int, trailing: int) -> Span:
     start, end = span
     # A prefix space is in the token but was never in the text, so there is nothing to skip.
     if leading and text[start : start + 1].isspace():
-        start = min(start + leading, end)
-    return start, max(end - trailing, start) if end >= trailing else end
+        start = start + leading if start + leading < end else end
+    return start, max(end - trailing, start) if 0 < trailing <= end else end

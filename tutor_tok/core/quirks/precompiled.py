@@ -38,11 +38,20 @@ class CharacterMap:
         return None
 
 
-# Latin letters, Chinese characters and their usual punctuation never join a neighbour.
-may_cluster = re.compile(
-    "[^\x00-\x0c\x0e-\u02ff\u2000-\u200b\u2010-\u20cf\u3000-\u3029\u4e00-\u9fff\uff00-\uff9d]"
-).search
-beyond_ascii = re.compile("[^ -~][^ -~]*")  # Spelt so, it is sought more quickly than with a +.
+beyond_ascii = re.compile("[^ -~][^!-~]*")
+
+
+@cache
+def short_cluster() -> re.Pattern[str]:
+    """A character that may join a neighbour in a cluster of under 6 bytes. Longer ones are moot."""
+    joiners = "{Prepend}{Extend}{SpacingMark}".format(**GRAPHEME)
+    near = re.sub(r"\\U\w{8}(-\\U\w{8})?", "", joiners)  # One range for the rest is quicker.
+    two_wide = f"[^\0-\u07ff][^\0-\u07ff{GRAPHEME['Prepend']}]"
+    return re.compile(f"[\r\u200d{near}\U00010000-\U0010ffff](?<!{two_wide})")
+
+
+def may_cluster(text: str) -> bool:
+    return "\r" in text if text.isascii() else bool(short_cluster().search(text))
 
 
 @cache
