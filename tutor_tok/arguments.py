@@ -1,5 +1,6 @@
 """Checking what callers pass in, so that a mistake is an error and never a wrong answer."""
 
+import inspect
 import operator
 from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from dataclasses import dataclass
@@ -26,10 +27,7 @@ def check_keywords(given: Iterable[str], known: Collection[str]) -> None:
 
 def suggests_keywords(function: Callable[P, R]) -> Callable[P, R]:
     """Make a misspelt keyword's error name the right one, as Python does only from 3.13."""
-    code = function.__code__
-    known = [
-        n for n in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount] if n != "self"
-    ]
+    known = [name for name in inspect.signature(function).parameters if name != "self"]
 
     @wraps(function)
     def checked(*arguments: P.args, **keywords: P.kwargs) -> R:
@@ -43,6 +41,10 @@ def choice(name: str, value: Any, choices: tuple[Any, ...]) -> Any:
     if value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
     return choices[choices.index(value)]
+
+
+def switch(name: str, value: Any) -> Any:
+    return choice(name, value, (True, False))
 
 
 def whole_number(name: str, value: Any, least: int) -> int:
@@ -131,11 +133,17 @@ def parse_options(keywords: Mapping[str, Any]) -> Options:
         elif name == "padding_side":
             value = choice(name, value, SIDES)
         elif name != "return_tensors":
-            value = choice(name, value, (True, False))
+            value = switch(name, value)
         else:
             value = tensor_type(value)
         setattr(options, name, value)
     return options
+
+
+def check_one_text(text: object, function: str) -> str:
+    if isinstance(text, list | tuple):
+        raise TypeError(f"{function} takes one text. Call it once for each text of a batch.")
+    return check_text(text, "The text")
 
 
 def check_text(text: object, where: str, index: int | None = None) -> str:

@@ -180,9 +180,8 @@ class BatchEncoding(UserDict[str, Any]):
             aligned = self._aligned
             chars: dict[int, int] = {}
             words: dict[int, TokenSpan] = {}
-            found = zip(
-                aligned.sequence_ids[which], aligned.word_ids[which], aligned.offsets[which]
-            )
+            columns = aligned.sequence_ids, aligned.word_ids, aligned.offsets
+            found = zip(*(column[which] for column in columns))
             for i, (owner, word, span) in reversed(list(enumerate(found))):
                 if owner == text and word is not None:
                     chars |= dict.fromkeys(range(*span), i)
@@ -202,11 +201,8 @@ def to_tensors(columns: Mapping[str, Any], kind: str) -> dict[str, Any]:
     kind = tensor_type(kind)
     tensors = {}
     for name, sequences in columns.items():
-        lengths = (
-            {len(sequence) for sequence in sequences if hasattr(sequence, "__len__")}
-            if is_collection(sequences)
-            else set()
-        )
+        items = sequences if is_collection(sequences) else []
+        lengths = {len(item) for item in items if hasattr(item, "__len__")}
         if len(lengths) > 1:
             advice = "padding=True, and truncation=True if you set max_length"
             if name not in PADDED:

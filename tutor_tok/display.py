@@ -133,12 +133,8 @@ def show(
                 "For ids, use show(tok.convert_ids_to_tokens(ids), ids)."
             )
         return TokenRow(chips_from_ids(source, _encode(source, text, text_pair, options)), limit)
-    if (
-        text_pair is not None
-        or options
-        or isinstance(text, str)
-        or not (text is None or ids is None)
-    ):
+    ids_twice = text is not None and ids is not None
+    if text_pair is not None or options or isinstance(text, str) or ids_twice:
         raise TypeError(
             "A list of tokens takes only its ids: show(tokens, ids). "
             "Texts and options need a tokenizer first: show(tok, text)."

@@ -53,9 +53,8 @@ def corpus_texts(
         if sample not in samples.names():
             raise ValueError(f"--sample must be one of {', '.join(samples.names())}.")
         refuse_options(arguments, ("column", "format", "encoding"), "is for files, not a sample")
-        return (
-            passages(split_lines(samples.text(sample))) if joined else iter(samples.lines(sample))
-        )
+        lines = split_lines(samples.text(sample))
+        return passages(lines) if joined else filter(str.strip, lines)
     return not_blank(file_texts(files or [STDIN], arguments, joined), files or [STDIN])
 
 
@@ -88,9 +87,8 @@ def files_in(name: str) -> list[str]:
 
 def format_of(name: str) -> str:
     path = Path(name.lower())
-    return FORMAT_OF_SUFFIX.get(
-        Path(path.stem if path.suffix in COMPRESSED else path).suffix, "text"
-    )
+    unpacked = Path(path.stem) if path.suffix in COMPRESSED else path
+    return FORMAT_OF_SUFFIX.get(unpacked.suffix, "text")
 
 
 def texts_in(name: str, options: argparse.Namespace, joined: bool) -> Iterable[str]:

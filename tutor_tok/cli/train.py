@@ -61,10 +61,8 @@ def learn(arguments: argparse.Namespace, old: Tokenizer | None, size: int) -> To
             raise ValueError("--extend continues BPE's merges, and this is not BPE. Try --like.")
         return old.extend(texts, size, **options)
     if arguments.model == "wordpiece":
-        options |= {"do_lower_case": not arguments.cased}
-        return train_wordpiece(
-            texts, size, special_tokens=[*BERT_SPECIAL_TOKENS, *extra], **options
-        )
+        options |= {"special_tokens": [*BERT_SPECIAL_TOKENS, *extra]}
+        return train_wordpiece(texts, size, do_lower_case=not arguments.cased, **options)
     options |= {"special_tokens": extra, "byte_fallback": arguments.byte_fallback}
     if arguments.model == "unigram":
         # Unigram knows only the characters that it has seen, and the lines have lost their endings.

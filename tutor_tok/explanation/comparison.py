@@ -11,23 +11,15 @@ from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 from typing import Any
 
-from tutor_tok.arguments import check_text, is_collection
+from tutor_tok.arguments import check_one_text, is_collection
 from tutor_tok.core.steps import Span
-from tutor_tok.display import (
-    PLAIN_HTML,
-    Chip,
-    chips_from_ids,
-    columns,
-    row_html,
-    row_text,
-    visible,
-)
+from tutor_tok.display import PLAIN_HTML, Chip, chips_from_ids, columns, row_html, row_text, visible
 from tutor_tok.explanation.tracing import Tracer, as_tokenizer
+from tutor_tok.explanation.views import WIDTH, at_most
 from tutor_tok.tokenizer import Tokenizer
 
 MAX_SEGMENTS = 40
 MAX_TOKENS = 30  # Of one tokenizer, in one segment.
-WIDTH = 80
 
 
 @dataclass
@@ -89,13 +81,8 @@ class Comparison:
 
     def _cells(self) -> list[list[list[Chip]]]:
         """For each segment that is shown, the chips of each tokenizer."""
-
-        def cell(result: Result, start: int, end: int) -> list[Chip]:
-            more = end - start - MAX_TOKENS
-            return result.chips[start:end][:MAX_TOKENS] + [Chip(f"⟨+{more:,}⟩")] * (more > 0)
-
         return [
-            [cell(result, *part) for result, part in zip(self.results, segment.slices)]
+            [at_most(r.chips[a:b], MAX_TOKENS) for r, (a, b) in zip(self.results, segment.slices)]
             for segment in self.segments[:MAX_SEGMENTS]
         ]
 
@@ -149,9 +136,7 @@ def compare(tokenizers: Iterable[Tokenizer] | Mapping[str, Tokenizer], text: str
         tokenizers: A list, or a dict from the label that each should have.
         text: One text. The special tokens that a template would put round it are left out.
     """
-    if isinstance(text, list | tuple):
-        raise TypeError("compare takes one text. Call it once for each text of a batch.")
-    check_text(text, "The text")
+    check_one_text(text, "compare")
     results = [result_of(label, tok, text) for label, tok in labelled(tokenizers)]
     return Comparison(text, results, line_up([result.offsets for result in results]))
 

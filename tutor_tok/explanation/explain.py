@@ -12,7 +12,7 @@ from functools import cache
 from itertools import pairwise, takewhile
 from typing import Any
 
-from tutor_tok.arguments import check_text
+from tutor_tok.arguments import check_one_text
 from tutor_tok.core.alignment import original_span
 from tutor_tok.core.byte_level import ToBytes, token_bytes
 from tutor_tok.core.encoder import token_ids
@@ -128,9 +128,7 @@ class Explanation:
 
 def explain(tok: Tokenizer, text: str) -> Explanation:
     """Follow one text through a tokenizer."""
-    if isinstance(text, list | tuple):
-        raise TypeError("explain takes one text. Call it once for each text of a batch.")
-    encoded = tok(check_text(text, "The text"), return_offsets_mapping=True, verbose=False)
+    encoded = tok(check_one_text(text, "explain"), return_offsets_mapping=True, verbose=False)
     ids, tracer = encoded["input_ids"], Tracer(tok)
     sections = list(tracer.sections(text))
     words = list(tracer.words(sections))
@@ -282,7 +280,6 @@ def find_changes(tracer: Tracer, text: str, sections: list[Section]) -> list[Cha
             after = alone(before)
             after = after.strip(" ") or after or "".join(filter(str.isspace, became[start:end]))
         if (before != after and before.replace(" ", "") != after.replace(" ", "")) or not after:
-            changes.setdefault((before, after), Change(before, after, [])).spans.append(
-                (start, end)
-            )
+            change = changes.setdefault((before, after), Change(before, after, []))
+            change.spans.append((start, end))
     return list(changes.values())

@@ -70,10 +70,8 @@ def guess_roles(config: Json, tokens: set[str]) -> Json:
 
 def read_chat_template(find: Finder, config: Json) -> str | dict[str, str] | None:
     if path := find("chat_template.jinja"):
-        more = find(MORE_TEMPLATES)
-        named = (
-            {file.stem: read_text(file) for file in sorted(more.glob("*.jinja"))} if more else {}
-        )
+        files = sorted(more.glob("*.jinja")) if (more := find(MORE_TEMPLATES)) else []
+        named = {file.stem: read_text(file) for file in files}
         return {"default": read_text(path), **named} if named else read_text(path)
     template: Any = field(config, "chat_template", (str, list, dict), None)
     if isinstance(template, list):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from tutor_tok.core.template import Template
 from tutor_tok.files.reading import Json
 from tutor_tok.files.specs import members, metaspace, template_processor, with_members
-from tutor_tok.files.stages import build_templates
+from tutor_tok.files.stages import build_templates, build_trims
 from tutor_tok.files.steps import metaspace_options
 
 BERT_SETTINGS = {
@@ -75,9 +75,8 @@ def with_prefix_space(spec: Json, wanted: bool) -> Json:
         prefix = metaspace(" ", split=False)
         steps = [each for each in steps if each != prefix]
         alone = steps[0]["type"] == "ByteLevel"
-        spec = with_members(
-            spec, "pre_tokenizer", [prefix, *steps] if wanted and not alone else steps
-        )
+        steps = [prefix, *steps] if wanted and not alone else steps
+        spec = with_members(spec, "pre_tokenizer", steps)
         spec = changed(spec, "pre_tokenizer", "ByteLevel", add_prefix_space=wanted and alone)
         return changed(spec, "post_processor", "RobertaProcessing", add_prefix_space=wanted)
     if LLAMA_NORMALIZER[1] in normalizers:
@@ -120,15 +119,8 @@ def with_templates(
     single, pair = before = build_templates(spec)
     if (after := (edit(single), edit(pair))) == before:
         return spec
-    trims = [
-        {
-            "type": "ByteLevel",
-            "trim_offsets": True,
-            "add_prefix_space": each.get("add_prefix_space", True),
-        }
-        for each in members(spec, "post_processor")
-        if each.get("trim_offsets")
-    ]
+    trim = {"type": "ByteLevel", "trim_offsets": True}
+    trims = [trim | {"add_prefix_space": keeps_first} for keeps_first in build_trims(spec)]
     return with_members(spec, "post_processor", [*trims, template_processor(after, names)])
 
 

@@ -24,7 +24,7 @@ from tutor_tok.files.reading import (
     read_text,
     unsupported,
 )
-from tutor_tok.files.source import CONVERT_SENTENCEPIECE, Finder
+from tutor_tok.files.source import CONVERT_SENTENCEPIECE, MAIN_FILES, Finder
 
 # The families whose pipeline can be rebuilt from a bare vocabulary. Others have their own rules.
 LIKE_BERT = ("bert", "distilbert", "electra", "mobilebert", "squeezebert", "convbert", "layoutlm")
@@ -113,7 +113,7 @@ def stored_sides(spec: Json) -> Json:
 
 def read_files(find: Finder, source: str, roles: Json) -> Loaded:
     """Everything that the files say. `roles` are the caller's, which win over the config's."""
-    path = find("tokenizer.json") or find("vocab.txt") or find("vocab.json")
+    path = next(filter(None, map(find, MAIN_FILES)), None)
     if path is None:
         if name := next(filter(find, SENTENCEPIECE_FILES), None):
             raise TokenizerFileError(f"{source} has only {name}. That {CONVERT_SENTENCEPIECE}")
@@ -147,9 +147,8 @@ def read_files(find: Finder, source: str, roles: Json) -> Loaded:
     if kind in (*LIKE_BERT, "roberta", "xlmroberta", "xlm-roberta", "bart", "mpnet", "t5"):
         overriding += ["cls_token", "sep_token", "unk_token", "eos_token"]
     overrides = {name: config.pop(name) for name in overriding if config.get(name) is not None}
-    known = {token.content for token in added.values()}.union(
-        spec["model"]["vocab"] if bare else ()
-    )
+    known = {token.content for token in added.values()}
+    known.update(spec["model"]["vocab"] if bare else ())
     if kind in UNNAMED[1:] and role_keys(config):  # A config of no family names all of its roles.
         known = set()
     guessed = guess_roles({}, known)

@@ -22,9 +22,8 @@ ONE_OF_EACH_KIND = "aAǅʰ中\u0301 1½.$_\n\r\t\x00\xa0\u200b🙂'"
 
 def named_pattern(pattern: str) -> str | None:
     """The pattern that a name stands for, or the pattern itself. None is GPT-2's."""
-    if not isinstance(pattern, str) or (
-        pattern not in PATTERNS and re.fullmatch(r"[\w-]*", pattern)
-    ):
+    is_name = not isinstance(pattern, str) or re.fullmatch(r"[\w-]*", pattern)
+    if is_name and str(pattern) not in PATTERNS:
         names = ", ".join(map(repr, PATTERNS))
         raise ValueError(f"pattern must be {names} or a regular expression, not {pattern!r}.")
     source = PATTERNS.get(pattern, pattern)
@@ -124,9 +123,7 @@ def tiktoken_arguments(spec: Json, model: object) -> Json:
     made = {left + right for left, right in model.ranks}.union(STAND_INS)
     vocab = {token: id for token, id in model.vocab.items() if token not in added or token in made}
     vocab = {token: id for token, id in vocab.items() if set(token) <= set(STAND_INS)}
-    order = [
-        vocab[left + right] for left, right in sorted(model.ranks, key=model.ranks.__getitem__)
-    ]
+    order = [vocab["".join(pair)] for pair in sorted(model.ranks, key=model.ranks.__getitem__)]
     if order != sorted(order) or not model.ranks.keys() >= set(implied_merges(vocab)):
         raise would_differ("its merges do not follow from its ids")
     if token := next((t for t in vocab if model.tokenize(t) != [t]), None):

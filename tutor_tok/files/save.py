@@ -59,11 +59,8 @@ def kept_from_rebuilding(folder: Path, spec: Json) -> Json:
     It does so whatever class the config names, unless the config has an `auto_map`.
     """
     kind = optional_json(in_folder(folder), "config.json").get("model_type")
-    like_qwen = kinds(spec, "normalizer") + kinds(spec, "pre_tokenizer") == [
-        "NFC",
-        "Split",
-        "ByteLevel",
-    ]
+    steps = kinds(spec, "normalizer") + kinds(spec, "pre_tokenizer")
+    like_qwen = steps == ["NFC", "Split", "ByteLevel"]
     return {"auto_map": {"AutoTokenizer": []}} if kind in REBUILT_AS_QWEN and not like_qwen else {}
 
 

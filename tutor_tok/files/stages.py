@@ -65,9 +65,7 @@ def build_rewrite(spec: Json, fused: bool) -> Rewrite:
         case "Strip":
             char = re.escape(field(spec, "content", str))
             start, stop = abs(field(spec, "start", int)), abs(field(spec, "stop", int))
-            ends = re.compile(
-                rf"\A{char}{{,{start}}}|{char}{{,{stop}}}\Z" if stop else rf"\A{char}{{,{start}}}"
-            )
+            ends = re.compile(rf"\A{char}{{,{start}}}" + (rf"|{char}{{,{stop}}}\Z" if stop else ""))
             return lambda token, first: ends.sub("", token) if first or not fused else token
     raise unsupported(f"the decoder {spec['type']}")
 
@@ -88,12 +86,8 @@ def build_decoder(spec: Json) -> tuple[Decoder, bool]:
         return Decoder([lambda token, first: token if first else " " + token]), True
     token_steps: list[Rewrite] = []
     text_steps: list[Rewrite] = []
-    decoder, in_bytes, fused, streams = (
-        Decoder(token_steps, text_steps=text_steps),
-        False,
-        False,
-        True,
-    )
+    decoder = Decoder(token_steps, text_steps=text_steps)
+    in_bytes, fused, streams = False, False, True
     for each in members(spec, "decoder"):
         kind = each["type"]
         if kind == "Fuse":
@@ -140,18 +134,18 @@ class Stages:
         return {id for template in self.templates for id, _ in template if isinstance(id, int)}
 
 
+def build_trims(spec: Json) -> list[bool]:
+    trimming = (p for p in members(spec, "post_processor") if field(p, "trim_offsets", bool, False))
+    return [field(each, "add_prefix_space", bool, True) for each in trimming]
+
+
 def build_stages(spec: Json, model: Model | None = None) -> Stages:
     """The stages that `spec` describes. Pass its model if that has been built already."""
-    trims = [
-        field(each, "add_prefix_space", bool, True)
-        for each in members(spec, "post_processor")
-        if field(each, "trim_offsets", bool, False)
-    ]
     return Stages(
         *build_steps(spec),
         model or build_model(spec["model"]),
         build_templates(spec),
-        trims,
+        build_trims(spec),
         *build_decoder(spec),
         byte_level=any(each["type"] == "ByteLevel" for each in members(spec, "pre_tokenizer")),
     )

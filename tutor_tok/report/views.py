@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from tutor_tok.core.measures import ratio
-from tutor_tok.display import columns, visible
+from tutor_tok.display import PLAIN_HTML, columns, visible
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -42,9 +42,7 @@ def side_by_side(names: list[str], reports: list["CorpusReport"]) -> str:
 def as_html(report: "CorpusReport") -> str:
     parts = [*map(_table_html, tables(report)), *(f"<p>{note}</p>" for note in notes(report))]
     row = "display:flex;flex-wrap:wrap;align-items:flex-start;gap:12px 28px"
-    # The classes stop MathJax from reading dollar signs in an offender as a formula.
-    opening = f'<div class="tex2jax_ignore mathjax_ignore" style="{row}">'
-    return "\n".join([opening, *parts, "</div>"])
+    return "\n".join([f'<div {PLAIN_HTML} style="{row}">', *parts, "</div>"])
 
 
 def plot(report: "CorpusReport") -> "Figure":

@@ -15,16 +15,6 @@ from tutor_tok.tokenizer.pipelines import Pipelines
 from tutor_tok.tokenizer.texts import TextEncoder
 
 SHORT = 500  # Characters. For a longer text, the work round the encoding hardly counts.
-# With none of these, a short text needs no more than its template.
-EXTRAS = (
-    "padding",
-    "is_split_into_words",
-    "return_tensors",
-    "return_special_tokens_mask",
-    "return_offsets_mapping",
-    "return_overflowing_tokens",
-    "return_length",
-)
 
 
 def resolve_options(keywords: Mapping[str, Any], settings: Any) -> Options:
@@ -53,6 +43,12 @@ def resolve_options(keywords: Mapping[str, Any], settings: Any) -> Options:
     return options
 
 
+def asks_for_more(options: Options) -> bool:
+    """Anything beyond lists of ids, type ids and the attention mask?"""
+    usual = ("return_token_type_ids", "return_attention_mask")
+    return any(v for k, v in vars(options).items() if k.startswith("return_") and k not in usual)
+
+
 class Call:
     """All that a call needs apart from its texts. It is kept, so that a loop prepares it once."""
 
@@ -66,12 +62,13 @@ class Call:
             self.templates = list(map(without_special_tokens, self.templates))
         self.truncation_side = settings.truncation_side
         self.pad_token, self.pad_id = settings.pad_token, settings.pad_token_id
-        self.warn_past = (
-            settings.model_max_length if options.verbose and not options.max_length else 0
-        )
+        warns = options.verbose and not options.max_length
+        self.warn_past = settings.model_max_length if warns else 0
         self.columns = 1 + bool(options.return_token_type_ids) + bool(options.return_attention_mask)
         self.plain_up_to = options.max_length or self.warn_past or sys.maxsize
-        self.is_plain = not any(getattr(options, name) for name in EXTRAS)
+        self.is_plain = not (
+            options.padding or options.is_split_into_words or asks_for_more(options)
+        )
 
     def short(self, text: str) -> BatchEncoding | None:
         """`batch` for one short text, if it needs no more than its template. Otherwise None."""

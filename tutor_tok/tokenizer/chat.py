@@ -25,11 +25,8 @@ def apply_chat_template(
 ) -> BatchEncoding | str | list[Any]:
     """The work of `Tokenizer.apply_chat_template`."""
     sanitize, masks = request.sanitize_control_tokens, request.return_assistant_tokens_mask
-    continued = (
-        "content"
-        if request.continue_final_message is True
-        else request.continue_final_message or None
-    )
+    key = request.continue_final_message
+    continued = "content" if key is True else key or None
     if continued and (variables["add_generation_prompt"] or masks):
         raise ValueError(
             "continue_final_message leaves the last message open, so it cannot go with "
@@ -48,10 +45,8 @@ def apply_chat_template(
     }
     conversation = plain_data(conversation)
     batched = isinstance(conversation, list) and any(isinstance(c, list) for c in conversation[:1])
-    rendered = [
-        renderer.render(each, variables, continued)
-        for each in (conversation if batched else [conversation])
-    ]
+    conversations = conversation if batched else [conversation]
+    rendered = [renderer.render(each, variables, continued) for each in conversations]
     texts = [text for text, _ in rendered]
     if not request.tokenize:
         renderer.check_text_can_hold(texts)
@@ -62,15 +57,12 @@ def apply_chat_template(
     batch = tok(texts if batched else texts[0], **options)
     if masks:
         owners = batch.get("overflow_to_sample_mapping", range(len(texts)))
-        found = [
-            assistant_mask(spans, rendered[i][1])
-            for i, spans in zip(owners, batch._alignment.offsets)
-        ]
+        replies = [rendered[i][1] for i in owners]
+        found = list(map(assistant_mask, batch._alignment.offsets, replies))
         if kind := options.get("return_tensors"):
             batch.update(to_tensors({"assistant_masks": found}, str(kind)))
         else:
-            batch["assistant_masks"] = (
-                found if batched or "overflow_to_sample_mapping" in batch else found[0]
-            )
+            several = batched or "overflow_to_sample_mapping" in batch
+            batch["assistant_masks"] = found if several else found[0]
     result: BatchEncoding | list[Any] = batch if request.return_dict else batch["input_ids"]
     return result

@@ -16,7 +16,7 @@ from jinja2.ext import Extension, loopcontrols
 from jinja2.parser import Parser
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from tutor_tok.arguments import check_text, plain_ids
+from tutor_tok.arguments import check_text
 from tutor_tok.core.pipeline import Pipeline
 from tutor_tok.core.steps import Span
 from tutor_tok.tokenizer.texts import Guarded
@@ -112,10 +112,8 @@ def plain_data(value: Any, change: Callable[[str], str] = str.__str__) -> Any:
         return [plain_data(item, change) for item in value]
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return plain_data(dataclasses.asdict(value), change)
-    if hasattr(value, "model_dump") or hasattr(value, "tolist"):
-        return plain_data(
-            value.model_dump() if hasattr(value, "model_dump") else plain_ids(value), change
-        )
+    if convert := getattr(value, "model_dump", None) or getattr(value, "tolist", None):
+        return plain_data(convert(), change)
     if callable(value):
         raise TypeError(
             "A tool must be a JSON schema, and not a Python function. Pass a dict such as "
@@ -159,10 +157,8 @@ class Renderer:
         self.pipeline, self.sanitize = pipeline, sanitize
         self.typed: list[str] = []
         self.typed_ids: set[int] = set()
-        self.marks = {
-            "_reply": mark(REPLY_START) if masks else "",
-            "_end_reply": mark(REPLY_END) if masks else "",
-        }
+        start, end = (mark(REPLY_START), mark(REPLY_END)) if masks else ("", "")
+        self.marks = {"_reply": start, "_end_reply": end}
         if masks and not re.search(r"\{%[-+]?\s*generation\s*[-+]?%\}", source):
             raise ValueError(
                 "This chat template does not say which text is the assistant's, so it can give no "
@@ -193,9 +189,8 @@ class Renderer:
         value = plain_data(value, self.hide)
         parts = value.get("content") if isinstance(value, dict) else None
         if isinstance(parts, list):
-            joined = "".join(
-                str(p.get("text", "") if isinstance(p, dict) else p).strip() for p in parts
-            )
+            texts = (part.get("text", "") if isinstance(part, dict) else part for part in parts)
+            joined = "".join(str(text).strip() for text in texts)
             if self.hide(joined) != joined:
                 raise ValueError(
                     "The parts of a message join to spell a control token. Make them one part."
@@ -220,9 +215,8 @@ class Renderer:
         self, conversation: Any, variables: Mapping[str, Any], continued: str | None
     ) -> tuple[str, list[Span]]:
         """The text, and where in it the assistant's replies are."""
-        messages = [
-            self.guard(m, m.get("role") in TRUSTED_ROLES) for m in read_messages(conversation)
-        ]
+        given = read_messages(conversation)
+        messages = [self.guard(each, each.get("role") in TRUSTED_ROLES) for each in given]
         if continued:
             mark_the_end(messages[-1], continued)
         text = self.fill(messages, variables)

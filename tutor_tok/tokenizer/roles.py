@@ -67,22 +67,16 @@ class Roles:
                 raise ValueError(f"{key!r} is not one of {', '.join((*ROLES, *EXTRA_KEYS))}.")
             if is_collection(value) != (key in EXTRA_KEYS):
                 raise TypeError(f"{key} takes {'a list' if key in EXTRA_KEYS else 'one token'}.")
-            group = (
-                list(value.values())
-                if isinstance(value, dict)
-                else as_list(value, key)
-                if key in EXTRA_KEYS
-                else [value]
-            )
+            if key in EXTRA_KEYS and not isinstance(value, dict):
+                group = as_list(value, key)
+                extra += map(str, group)
+            else:
+                by_role = value if key in EXTRA_KEYS else {key: value}
+                group = list(by_role.values())
+                roles |= {role: str(token) for role, token in by_role.items()}
             if not all(map(str, group)):
                 raise ValueError(f"{key} cannot be the empty string.")
             tokens += group
-            if isinstance(value, dict):
-                roles |= {role: str(token) for role, token in value.items()}
-            elif key in EXTRA_KEYS:
-                extra += map(str, group)
-            else:
-                roles[key] = str(value)
         if "unk_token" in roles:
             self.check_unknown(roles["unk_token"])
         return roles, extra, tokens
@@ -114,12 +108,8 @@ class Roles:
                     "a call, pass add_special_tokens=False."
                 )
             shared = role in SIDES and self.tokens.get("bos_token") == self.tokens.get("eos_token")
-            swap = partial(
-                edits.with_token_swapped,
-                old=ids[old],
-                new=ids[name],
-                side=SIDES[role] if shared else None,
-            )
+            side = SIDES[role] if shared else None
+            swap = partial(edits.with_token_swapped, old=ids[old], new=ids[name], side=side)
             spec = edits.with_templates(spec, swap, self.vocabulary.tokens)
         self.tokens = {r: t for r, t in (self.tokens | {role: name}).items() if t is not None}
         return spec

@@ -4,10 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from tutor_tok.arguments import SIDES, as_list, check_text, choice, is_collection, whole_number
+from tutor_tok.arguments import (
+    SIDES,
+    as_list,
+    check_text,
+    choice,
+    is_collection,
+    switch,
+    whole_number,
+)
+from tutor_tok.files.edits import BERT_SETTINGS
 
 NO_LIMIT = int(1e30)  # What transformers writes for a model with no known limit.
-switch = partial(choice, choices=(True, False))
 
 
 def length(name: str, value: Any) -> int:
@@ -41,13 +49,7 @@ SETTINGS: dict[str, tuple[Callable[[str, Any], Any], Any]] = {
     "chat_template": (template, None),
 }
 # These change the pipeline, and so are kept in tokenizer.json.
-PIPELINE_SETTINGS = (
-    "do_lower_case",
-    "strip_accents",
-    "tokenize_chinese_chars",
-    "add_prefix_space",
-    "legacy",
-)
+PIPELINE_SETTINGS = (*BERT_SETTINGS, "add_prefix_space", "legacy")
 MARKER_SETTINGS = {"add_bos_token": ("bos_token", "left"), "add_eos_token": ("eos_token", "right")}
 # Keys of a config that would be out of date, or that name code, and so are not saved again.
 NOT_KEPT = (

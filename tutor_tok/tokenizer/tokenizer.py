@@ -14,6 +14,7 @@ from tutor_tok.arguments import (
     parse_samples,
     plain_ids,
     suggests_keywords,
+    switch,
     wanted,
 )
 from tutor_tok.batch import BatchEncoding
@@ -31,13 +32,7 @@ from tutor_tok.tokenizer.columns import pad_examples
 from tutor_tok.tokenizer.decoding import Pieces
 from tutor_tok.tokenizer.pipelines import Pipelines
 from tutor_tok.tokenizer.roles import Roles
-from tutor_tok.tokenizer.settings import (
-    MARKER_SETTINGS,
-    NOT_KEPT,
-    PIPELINE_SETTINGS,
-    SETTINGS,
-    switch,
-)
+from tutor_tok.tokenizer.settings import MARKER_SETTINGS, NOT_KEPT, PIPELINE_SETTINGS, SETTINGS
 from tutor_tok.tokenizer.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -46,14 +41,8 @@ if TYPE_CHECKING:
 Ids = Iterable[Any]  # A list, an array or a tensor, of ids or of sequences of ids.
 Token = str | AddedToken
 HUB_KEYWORDS = ("subfolder", "revision", "cache_dir", "local_files_only", "token", "force_download")
-PAD_KEYWORDS = (
-    "max_length",
-    "pad_to_multiple_of",
-    "padding_side",
-    "return_attention_mask",
-    "return_tensors",
-    "verbose",
-)
+PAD_KEYWORDS = ("max_length", "pad_to_multiple_of", "padding_side", "verbose")
+BERT_INPUTS = ("input_ids", "token_type_ids", "attention_mask")
 
 
 class Tokenizer:
@@ -121,18 +110,10 @@ class Tokenizer:
             raise damaged(f"The post-processor adds the id {min(missing)}, which has no token")
         self._roles = Roles(self._vocabulary, config or {})
         self._use(spec)
+        config = {key: value for key, value in (config or {}).items() if value is not None}
         typed = any(type_id for _, type_id in self._stages.templates[1])
-        bert_like = (
-            typed and self.cls_token_id in self._stages.template_ids and not self._stages.byte_level
-        )
-        defaults = (
-            {"model_input_names": ["input_ids", "token_type_ids", "attention_mask"]}
-            if bert_like
-            else {}
-        )
-        config = defaults | {
-            key: value for key, value in (config or {}).items() if value is not None
-        }
+        if typed and self.cls_token_id in self._stages.template_ids and not self._stages.byte_level:
+            config.setdefault("model_input_names", BERT_INPUTS)
         for name, (_, default) in SETTINGS.items():
             setattr(self, name, config.get(name, default))
         used = {*SETTINGS, *NOT_KEPT, *EXTRA_KEYS, *role_keys(config)}
@@ -176,13 +157,11 @@ class Tokenizer:
                 return token if role == name else self.vocab.get(token)
             if name in MARKER_SETTINGS:
                 role, side = MARKER_SETTINGS[name]
-                return edits.has_marker(
-                    self._stages.templates[0], getattr(self, f"{role}_id"), side
-                )
+                id = getattr(self, f"{role}_id")
+                return edits.has_marker(self._stages.templates[0], id, side)
             if name in PIPELINE_SETTINGS[:-1]:
-                return edits.pipeline_settings(self._spec).get(
-                    name, None if name == "strip_accents" else False
-                )
+                default = None if name == "strip_accents" else False
+                return edits.pipeline_settings(self._spec).get(name, default)
             if name == "backend_tokenizer":
                 return interop.ReadOnlyBackend(self._backend())
         raise AttributeError(
@@ -245,10 +224,8 @@ class Tokenizer:
                   `force_download`. `trust_remote_code` is allowed, but no code is ever run.
                 - `use_fast=False`, which runs the chapters' plain pipeline with no cache.
         """
-        name, fast = (
-            pretrained_model_name_or_path,
-            switch("use_fast", options.pop("use_fast", True)),
-        )
+        name = pretrained_model_name_or_path
+        fast = switch("use_fast", options.pop("use_fast", True))
         options.pop("trust_remote_code", None)
         hub = {key: value for key in HUB_KEYWORDS if (value := options.pop(key, None)) is not None}
         roles = {role: options[role] for role in ROLES if options.get(role)}
@@ -277,9 +254,8 @@ class Tokenizer:
             special_tokens: The id of each special token. By default, the `Encoding`'s.
         """
         spec = ranks.read_tiktoken(encoding, pattern, special_tokens)
-        return Tokenizer(
-            spec, guess_roles({}, {entry["content"] for entry in spec["added_tokens"]})
-        )
+        special = {entry["content"] for entry in spec["added_tokens"]}
+        return Tokenizer(spec, guess_roles({}, special))
 
     def to_tiktoken(self) -> Any:
         """A `tiktoken.Encoding` whose ids are those of `encode(text, add_special_tokens=False)`.
@@ -307,9 +283,8 @@ class Tokenizer:
     def describe(self) -> tuple[Json, Json]:
         """The contents of its tokenizer.json and tokenizer_config.json. Do not edit them."""
         config = self._other_config | {name: getattr(self, name) for name in SETTINGS}
-        config |= (
-            dict.fromkeys(ROLES) | self._roles.tokens | {EXTRA_KEYS[0]: list(self._roles.extra)}
-        )
+        config |= dict.fromkeys(ROLES) | self._roles.tokens
+        config[EXTRA_KEYS[0]] = list(self._roles.extra)
         return self._spec | {"added_tokens": specs.added_entries(self._vocabulary.added)}, config
 
     def save_pretrained(self, save_directory: str | os.PathLike[str]) -> tuple[str, ...]:
@@ -322,13 +297,9 @@ class Tokenizer:
         self, save_directory: str | os.PathLike[str], filename_prefix: str | None = None
     ) -> tuple[str, ...]:
         """Write the model alone: WordPiece's vocab.txt, or BPE's vocab.json and merges.txt."""
-        texts = save.vocabulary_texts(
-            self._spec["model"], f"{filename_prefix}-" if filename_prefix else ""
-        )
-        if not texts:
-            raise ValueError(
-                "This vocabulary can be kept only in a tokenizer.json. Use save_pretrained."
-            )
+        prefix = f"{filename_prefix}-" if filename_prefix else ""
+        if not (texts := save.vocabulary_texts(self._spec["model"], prefix)):
+            raise ValueError("Only a tokenizer.json can hold this vocabulary. Use save_pretrained.")
         return save.write_files(Path(save_directory).expanduser(), texts)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -368,12 +339,8 @@ class Tokenizer:
         The ids of `text_target`, what a model should write, come back as `labels`.
         """
         if text is None and text_pair is None and text_target is not None:
-            text, text_pair, text_target, text_pair_target = (
-                text_target,
-                text_pair_target,
-                None,
-                None,
-            )
+            text, text_pair = text_target, text_pair_target
+            text_target = text_pair_target = None
         call = self._call(options)
         batch = call.short(text) if type(text) is str and text_pair is None else None
         if batch is None:
@@ -445,9 +412,7 @@ class Tokenizer:
         """
         from tutor_tok.tokenizer import chat
 
-        options = {
-            name: keywords.pop(name) for name in Options.__dataclass_fields__ if name in keywords
-        }
+        options = {k: keywords.pop(k) for k in Options.__dataclass_fields__ if k in keywords}
         if sanitize_control_tokens is None and self.sanitize_control_tokens:
             sanitize_control_tokens = True
         request = chat.Request(
@@ -459,11 +424,8 @@ class Tokenizer:
             return_assistant_tokens_mask,
             options | (tokenizer_kwargs or {}),
         )
-        keywords |= {
-            "tools": tools,
-            "documents": documents,
-            "add_generation_prompt": add_generation_prompt,
-        }
+        keywords |= {"tools": tools, "documents": documents}
+        keywords["add_generation_prompt"] = add_generation_prompt
         return chat.apply_chat_template(self, self._pipelines, conversation, request, keywords)
 
     def pad(
@@ -474,7 +436,7 @@ class Tokenizer:
         It takes `max_length`, `pad_to_multiple_of`, `padding_side`, `return_attention_mask`,
         `return_tensors` and `verbose`. It never truncates.
         """
-        check_keywords(options, PAD_KEYWORDS)
+        check_keywords(options, (*PAD_KEYWORDS, "return_attention_mask", "return_tensors"))
         chosen = resolve_options(options | {"padding": padding}, self)
         return BatchEncoding(pad_examples(encoded_inputs, chosen, self.pad_token_id))
 
@@ -501,10 +463,9 @@ class Tokenizer:
         """1 for each special token: those in the ids, or those that the template would add."""
         texts = [plain_ids(ids) for ids in (token_ids_0, token_ids_1) if ids is not None]
         if not already_has_special_tokens:
-            filled = fill(
-                self._stages.templates[len(texts) - 1], [[None] * len(ids) for ids in texts]
-            )
-            return [int(id is not None) for id in filled]
+            template = self._stages.templates[len(texts) - 1]
+            blanks = [[None] * len(ids) for ids in texts]
+            return [int(id is not None) for id in fill(template, blanks)]
         if len(texts) > 1:
             raise ValueError(
                 "Ids that have their special tokens are one sequence. Omit token_ids_1."
@@ -569,10 +530,8 @@ class Tokenizer:
 
     def convert_tokens_to_string(self, tokens: Iterable[str]) -> str:
         """Join tokens into text, as `decode` joins those of ids."""
-        pieces = (
-            self._pieces.of_token(check_text(t, "A token"), i == 0) for i, t in enumerate(tokens)
-        )
-        return self._stages.decoder.join(pieces)
+        checked = enumerate(check_text(token, "A token") for token in tokens)
+        return self._stages.decoder.join(self._pieces.of_token(t, i == 0) for i, t in checked)
 
     def token_bytes(self, id: int) -> bytes | None:
         """The bytes of a byte-level token, or of one such as `<0x41>`; None for any other."""

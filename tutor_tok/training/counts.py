@@ -50,16 +50,14 @@ class WordCounter:
             "added tokens": {token.content for token in added},
         }
         normalizers, steps = build_steps(stages)
-        has_pattern = any(
-            "Regex" in each.get("pattern", ()) for each in members(stages, "pre_tokenizer")
-        )
+        patterns = [each.get("pattern", ()) for each in members(stages, "pre_tokenizer")]
+        has_pattern = any("Regex" in pattern for pattern in patterns)
         if for_learning and not has_pattern and not divides([*normalizers, *steps]):
             steps.append(BEFORE_SPACES)
         if for_learning and byte_fallback:
             steps.append(INSIDE_BYTE_NAMES)
-        self.pipeline = build_pipeline(
-            normalizers, steps, FastWordPiece({}), enumerate(added), Budget(CACHE_BYTES)
-        )
+        no_model, budget = FastWordPiece({}), Budget(CACHE_BYTES)
+        self.pipeline = build_pipeline(normalizers, steps, no_model, enumerate(added), budget)
         assert isinstance(self.pipeline.encoder, FastEncoder)
         self.encoder = self.pipeline.encoder
 

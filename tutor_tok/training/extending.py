@@ -26,9 +26,8 @@ def extend(tok: Tokenizer, texts: Texts | WordCounts, new_tokens: int, **options
     words: Counter[tuple[str, ...]] = Counter()
     symbols: Counter[str] = Counter()
     for word, count in job.count(texts, stages, [*tok.added_tokens_decoder.values()]).items():
-        tokens = (
-            (word,) if model.ignore_merges and word in model.vocab else tuple(model.merge(word))
-        )
+        whole = model.ignore_merges and word in model.vocab
+        tokens = (word,) if whole else tuple(model.merge(word))
         words[tokens] += count
         for token in tokens:
             symbols[token] += count
@@ -36,9 +35,8 @@ def extend(tok: Tokenizer, texts: Texts | WordCounts, new_tokens: int, **options
     missing = sorted(symbols.keys() - model.vocab.keys(), key=lambda char: (-symbols[char], char))
     known = sorted(symbols.keys() & model.vocab.keys(), key=model.vocab.__getitem__)
     characters = [Merge(char, "", char, symbols[char]) for char in missing]
-    steps = heapq.merge(
-        characters, fast_merges(words, known + missing), key=lambda step: -step.times
-    )
+    learned = fast_merges(words, known + missing)
+    steps = heapq.merge(characters, learned, key=lambda step: -step.times)
 
     # Added tokens join the model's vocabulary, or a reader of the file would renumber them.
     vocab, pairs = job.grow(list(without_gaps(tok.vocab, {})), iter(steps))

@@ -45,9 +45,9 @@ class Job:
     special: list[AddedToken]
     min_frequency: int = 0
     show_progress: bool = False
-    length: int | None = None
-    byte_fallback: bool = False
     jobs: int = 1
+    byte_fallback: bool = False
+    length: int | None = None
 
     def __post_init__(self) -> None:
         whole_number("vocab_size", self.vocab_size, least=1)
@@ -129,10 +129,10 @@ class Job:
             )
         words, join = mark_words(usable, prefix), partial(join_marked, prefix=prefix)
         tokens = wordpiece_alphabet(words, self.names)
-        by_frequency = score == "frequency"
-        merges = (
-            fast_merges(words, tokens, join) if by_frequency else likelihood_merges(words, join)
-        )
+        if score == "frequency":
+            merges = fast_merges(words, tokens, join)
+        else:
+            merges = likelihood_merges(words, join)
         vocab, _ = self.grow(tokens, merges)
         self.report(len(vocab), "pairs")
         return model | {"vocab": vocab}

@@ -7,7 +7,7 @@ from numbers import Real
 from random import Random
 from typing import Any
 
-from tutor_tok.arguments import choice, suggests_keywords, whole_number
+from tutor_tok.arguments import suggests_keywords, switch, whole_number
 from tutor_tok.batch import BatchEncoding, to_tensors
 from tutor_tok.core.masking import choose_groups, hide_groups, maskable_groups
 from tutor_tok.tokenizer import Tokenizer
@@ -50,7 +50,7 @@ def mask_tokens(
     ids = list(chain.from_iterable(rows))
     tok.convert_ids_to_tokens(ids)  # Refuses an id that is not this tokenizer's.
 
-    by_word = choice("whole_words", whole_words, (True, False))
+    by_word = switch("whole_words", whole_words)
     owners = word_owners(batch, rows) if by_word and ids else range(len(ids))
     masks = columns.get("attention_mask") or [[1] * len(row) for row in rows]
     if list(map(len, masks)) != list(map(len, rows)):

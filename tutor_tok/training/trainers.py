@@ -10,6 +10,7 @@ from tutor_tok.arguments import (
     choice,
     is_collection,
     suggests_keywords,
+    switch,
 )
 from tutor_tok.core.added_tokens import AddedToken
 from tutor_tok.core.bpe_training import first_tokens
@@ -18,7 +19,6 @@ from tutor_tok.files import specs
 from tutor_tok.files.models import BPE_SWITCHES
 from tutor_tok.files.ranks import named_pattern
 from tutor_tok.tokenizer import Tokenizer
-from tutor_tok.tokenizer.settings import switch
 from tutor_tok.training.counts import WordCounts
 from tutor_tok.training.job import Job
 from tutor_tok.training.rebuild import assemble
@@ -84,14 +84,8 @@ def train_bpe(
         raise ValueError("byte_fallback=True needs alphabet='characters'. Bytes need no fallback.")
     special = special_list(special_tokens)
     unk_token = unknown_name(special, "<unk>") if on_characters else None
-    job = Job(
-        vocab_size,
-        special_list(special, unk_token),
-        min_frequency,
-        show_progress,
-        byte_fallback=byte_fallback,
-        jobs=jobs,
-    )
+    special = special_list(special, unk_token)
+    job = Job(vocab_size, special, min_frequency, show_progress, jobs, byte_fallback)
     if on_characters:
         stages = specs.metaspace_stages(byte_fallback)
     else:
@@ -130,7 +124,7 @@ def train_wordpiece(
     special = special_list(special_tokens)
     unk_token = unknown_name(special, "[UNK]")
     job = Job(vocab_size, special_list(special, unk_token), show_progress=show_progress, jobs=jobs)
-    stages = specs.bert_stages(choice("do_lower_case", do_lower_case, (True, False)))
+    stages = specs.bert_stages(switch("do_lower_case", do_lower_case))
     model = job.wordpiece(job.count(texts, stages), specs.wordpiece_model({}, unk_token), score)
     stages["post_processor"] = specs.bert_processor(model["vocab"])
     return job.finish(stages, model, unk_token)
@@ -159,13 +153,8 @@ def train_unigram(
     """
     special = special_list(special_tokens)
     unk_token = unknown_name(special, "<unk>")
-    job = Job(
-        vocab_size,
-        special_list(special, unk_token),
-        show_progress=show_progress,
-        byte_fallback=switch("byte_fallback", byte_fallback),
-        jobs=jobs,
-    )
+    special = special_list(special, unk_token)
+    job = Job(vocab_size, special, 0, show_progress, jobs, switch("byte_fallback", byte_fallback))
     stages = specs.metaspace_stages(byte_fallback)
     return job.finish(stages, job.unigram(job.count(texts, stages), "", unk_token), unk_token)
 
@@ -194,13 +183,10 @@ def retrain(
         token.content = renamed.get(token.content, token.content)
     unk_token = renamed.get(unk_token, unk_token)
 
-    job = Job(
-        vocab_size, special, byte_fallback=bool(stages["model"].get("byte_fallback")), **options
-    )
-    counts, alphabet = (
-        job.count(texts, stages, ordinary),
-        STAND_INS if tok.stages.byte_level else "",
-    )
+    options["byte_fallback"] = bool(stages["model"].get("byte_fallback"))
+    job = Job(vocab_size, special, **options)
+    counts = job.count(texts, stages, ordinary)
+    alphabet = STAND_INS if tok.stages.byte_level else ""
     if stages["model"]["type"] == "BPE":
         model = job.bpe(counts, alphabet, unk_token)
         model |= {name: True for name in BPE_SWITCHES if stages["model"].get(name)}

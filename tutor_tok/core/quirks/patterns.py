@@ -21,6 +21,7 @@ PART = re.compile(
 CONTROLS = dict(zip("tnrfvae", "\t\n\r\f\v\a\x1b"))
 ANCHORS = {"^": r"(?:\A|(?<=\n)(?!\Z))", "$": r"(?=\n|\Z)", r"\A": r"\A", r"\z": r"\Z"}
 GROUPS = ("(?:", "(?=", "(?!", "(?>", "(?<=", "(?<!")
+LIGATURES = ("ss", "st", "ff", "fi", "fl")
 FOLDS = {"s": "ſ", "k": "\u212a"}  # The only characters beyond ASCII that fold to an ASCII letter.
 
 
@@ -129,13 +130,7 @@ def translate(source: str, highest: int) -> str:
             pieces.append(spell(read_class(part, parts, ignoring[-1]), highest))
         else:
             # With case ignored, Oniguruma lets one character such as ß match two letters.
-            if ignoring[-1] and (part + "".join(parts[-1:])).lower() in (
-                "ss",
-                "st",
-                "ff",
-                "fi",
-                "fl",
-            ):
+            if ignoring[-1] and (part + "".join(parts[-1:])).lower() in LIGATURES:
                 raise refusal(f"(?i:{part}{parts[-1]})")
             ranges = members(part, False)
             pieces.append(spell(fold_case(ranges) if ignoring[-1] else ranges, highest))
