@@ -12,7 +12,7 @@ from tutor_tok.core.byte_level import STAND_INS, ToBytes
 from tutor_tok.core.modern import BYTE_TOKENS, LLAMA3_PATTERN, O200K_PATTERN
 
 ATOMS = [
-    *"aaabbcAB12.,-'     \n\t▁Ġé中文ﬁ½🙂\x00\xa0\u0301\u0323\u1112\u1161\u302e",
+    *"aaabbcAB12.,-'     \n\t▁Ġé中文ﬁ½🙂\x00\x1c“\xa0\u0301\u0323\u1112\u1161\u302e",
     *["  ", "ab", "'s", "\r\n", "<s>", "<t>", "Bc", "<0x41>"],
 ]
 BEHAVIOURS = ["removed", "isolated", "merged_with_previous", "merged_with_next", "contiguous"]

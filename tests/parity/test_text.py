@@ -122,3 +122,12 @@ def test_tokens_of_unknown_text(name):
     texts = [re.sub("[<>]", "", text) for text in random_texts(300)]
     expected = [encoding.tokens for encoding in reference(name).encode_batch(texts)]
     assert [ours(name).tokenize(text, add_special_tokens=True) for text in texts] == expected
+
+
+def test_t5_normalizes_clusters_in_any_script():
+    tok, ref, rng = ours(T5), reference(T5), random.Random(0)
+    bases = "aAﬁ ªйЖｶか中क…\xa0\n\r\x1c\u200b🙂"
+    joiners = "\u0301\u0306\u0600\u0d4e\u093f\u200d\u20d7\u3099\uff9e\ufe0f\U000110bd\U0001f3fb"
+    for _ in range(20_000):
+        text = "".join(rng.choices(bases * 3 + joiners, k=rng.randint(1, 4)))
+        assert tok.stages.normalizers[0](text) == ref.normalizer.normalize_str(text), ascii(text)

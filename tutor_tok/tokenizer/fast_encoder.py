@@ -31,14 +31,15 @@ class FastEncoder(CachedEncoder):
         super().__init__(head, tail, model, budget)
         self.raw_words: Callable[[str], list[str]]
         self.raw_words = head[0].split if len(head) == 1 else partial(split_words, steps=head)
-        self.to_bytes = ToBytes().__call__ if [*map(type, tail)] == [ToBytes] else None
-        self.ids_of = Cache(self.work_out_ids, budget).__getitem__
+        self.to_bytes = None
+        work_out: Callable[[str], tuple[int, ...]] = self.work_out_ids
+        if isinstance(model, FastBPE) and [*map(type, tail)] == [ToBytes]:
+            self.to_bytes, work_out = model.to_bytes, model.ids_of_bytes
+        self.ids_of = Cache(work_out, budget).__getitem__
         self.sizes_of = Cache(self.work_out_sizes, budget).__getitem__
         self.spans_of = Cache(self.work_out_spans, budget, 64).__getitem__
 
     def work_out_ids(self, raw: str) -> tuple[int, ...]:
-        if self.to_bytes:
-            return tuple(self.model.ids_of_word(self.to_bytes(raw)))
         ids: list[int] = []
         for word in split_words(raw, self.tail):
             ids += self.model.ids_of_word(word)

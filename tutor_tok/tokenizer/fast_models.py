@@ -3,10 +3,10 @@
 import math
 import re
 from functools import cached_property, reduce
-from itertools import pairwise
 from operator import iadd
 from typing import Any
 
+from tutor_tok.core.byte_level import STAND_INS, ToBytes
 from tutor_tok.core.cache import Budget, Cache
 from tutor_tok.core.encoder import Model, token_ids
 from tutor_tok.core.quirks.models import FallbackUnigram
@@ -24,18 +24,24 @@ MAX_RIVALS = 2000  # A vocabulary with more joins most of its characters, and le
 
 
 def merge_ids(ids: list[int], rank_after: list[dict[int, int]], made_by: list[int]) -> list[int]:
-    """`apply_merges` on ids, in place. After a merge, only the two gaps beside it are looked up."""
+    """`apply_merges` on ids. After a merge, only the two gaps beside it are looked up."""
     ids.append(-1)  # It stands beyond both ends.
-    gaps = [rank_after[left].get(right, NEVER) for left, right in pairwise(ids)]
-    gaps.append(NEVER)
-    while (earliest := min(gaps)) < NEVER:
+    gaps, left = [], -1  # For each id, the rank of its merge with the one before.
+    for right in ids:
+        gaps.append(rank_after[left].get(right, NEVER))
+        left = right
+    while True:
+        earliest = NEVER
+        for rank in gaps:  # On so short a list, this is quicker than min().
+            if rank < earliest:
+                earliest = rank
+        if earliest == NEVER:
+            return ids[:-1]
         i = gaps.index(earliest)
-        ids[i] = new = made_by[earliest]
-        del ids[i + 1], gaps[i]
-        gaps[i - 1] = rank_after[ids[i - 1]].get(new, NEVER)
-        gaps[i] = rank_after[new].get(ids[i + 1], NEVER)
-    ids.pop()
-    return ids
+        ids[i - 1] = new = made_by[earliest]
+        del ids[i], gaps[i]
+        gaps[i - 1] = rank_after[ids[i - 2]].get(new, NEVER)
+        gaps[i] = rank_after[new].get(ids[i], NEVER)
 
 
 class Named:
@@ -55,7 +61,9 @@ class FastBPE(NumberedBPE, Named):
         vars(self).update(vars(model))
         self.byte_level, self.head_start = byte_level, HeadStart(model, budget)
         self.ids_of_part = Cache(lambda part: tuple(self.merge_part(part)), budget).__getitem__
-        self.wide_words = 0
+        self.wide_words, self.to_bytes = 0, ToBytes().__call__
+        found = [model.vocab[c] for c in STAND_INS[:128] if c in model.vocab]
+        self.ascii_ids = found if len(found) == 128 and not model.ignore_merges else []
 
     @cached_property
     def seams(self) -> re.Pattern[str] | None:
@@ -66,6 +74,13 @@ class FastBPE(NumberedBPE, Named):
     def tokenize(self, word: str) -> list[str]:
         tokens = [self.names[id] for id in self.ids_of_word(word)]
         return super().tokenize(word) if self.unk_token in tokens else tokens
+
+    def ids_of_bytes(self, text: str) -> tuple[int, ...]:
+        """The ids of a word that has yet to be written in stand-ins. ASCII need not be."""
+        if (known := self.ascii_ids) and text.isascii() and len(text) <= MAX_SEARCHED:
+            ids = [known[byte] for byte in text.encode()]
+            return tuple(merge_ids(ids, self.rank_after, self.made_by))
+        return tuple(self.ids_of_word(self.to_bytes(text)))
 
     def ids_of_word(self, word: str) -> list[int]:
         if self.ignore_merges and word in self.vocab:

@@ -47,14 +47,14 @@ class HeadStart:
         self.facts = Cache(self.work_out, budget, item_bytes=1500).__getitem__
 
     @cached_property
-    def rivals(self) -> dict[tuple[str, int], list[tuple[int, str]]]:
-        """For a short token and its end (0 or -1): each merge there, and the byte that it meets."""
-        rivals = defaultdict(list)
+    def rivals(self) -> dict[tuple[str, int], dict[str, int]]:
+        """For a short token and its end (0 or -1): the bytes that it may meet there, and when."""
+        rivals: dict[tuple[str, int], dict[str, int]] = defaultdict(dict)
         for rank, (left, right) in enumerate(self.model.pairs()):
             if right[0] in OPENERS and len(right) <= 4:
-                rivals[right, 0].append((rank, left[-1]))
+                rivals[right, 0].setdefault(left[-1], rank)
             if left[-1] in FOLLOWERS and len(left) <= 4 and right[0] not in FOLLOWERS:
-                rivals[left, -1].append((rank, right[0]))
+                rivals[left, -1].setdefault(right[0], rank)
         return rivals
 
     def work_out(self, char: str) -> tuple[list[int], set[str], set[str]]:
@@ -73,9 +73,8 @@ class HeadStart:
         deadlines |= {(tokens[0], 0): latest, (tokens[-1], -1): latest}
         risks: dict[int, set[str]] = {0: set(), -1: set()}
         for (token, end), deadline in deadlines.items():
-            risks[end] |= {
-                byte for rank, byte in self.rivals.get((token, end), ()) if rank <= deadline
-            }
+            rivals = self.rivals.get((token, end), {})
+            risks[end] |= {byte for byte, rank in rivals.items() if rank <= deadline}
         return [vocab[token] for token in tokens], risks[0], risks[-1]
 
     def ids(self, word: str) -> list[int]:

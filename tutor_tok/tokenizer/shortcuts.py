@@ -6,7 +6,7 @@ from copy import copy
 
 from tutor_tok.core.cache import Budget, Cache
 from tutor_tok.core.normalize import BertNormalizer
-from tutor_tok.core.split import Split, split_words
+from tutor_tok.core.split import BETWEEN_SPACES, Split, split_words
 from tutor_tok.core.steps import Step
 
 CACHE_BYTES = 256 * 2**20
@@ -27,6 +27,14 @@ def with_cached_characters(step: Step, budget: Budget) -> Step:
 
         vars(cached)["split"] = split
     return cached
+
+
+class AtSpaces(Split):
+    """The split at whitespace. `str.split` is quicker, but takes four more characters for it."""
+
+    def split(self, text: str) -> list[str]:
+        differs = "\x1c" in text or "\x1d" in text or "\x1e" in text or "\x1f" in text
+        return super().split(text) if differs else text.split()
 
 
 def early_split(steps: Sequence[Step]) -> Split | None:
@@ -55,4 +63,5 @@ def head_and_tail(steps: Sequence[Step]) -> tuple[list[Step], list[Step]]:
     if split := early_split(steps):
         return [split], list(steps)
     count = next((n for n in range(len(steps)) if divides(steps[:n])), len(steps))
-    return list(steps[:count]), list(steps[count:])
+    head = [AtSpaces(BETWEEN_SPACES) if s == Split(BETWEEN_SPACES) else s for s in steps[:count]]
+    return head, list(steps[count:])

@@ -50,10 +50,6 @@ def short_cluster() -> re.Pattern[str]:
     return re.compile(f"[\r\u200d{near}\U00010000-\U0010ffff](?<!{two_wide})")
 
 
-def may_cluster(text: str) -> bool:
-    return "\r" in text if text.isascii() else bool(short_cluster().search(text))
-
-
 @cache
 def grapheme() -> re.Pattern[str]:
     """Unicode's grapheme cluster, less the rules for flags and Hangul, which make long ones."""
@@ -78,15 +74,18 @@ class Precompiled(Normalizer):
         return char if new is None else new
 
     def __call__(self, text: str) -> str:
-        if not self.keeps_ascii or may_cluster(text):
+        unusual = " ".join(beyond_ascii.findall(text))
+        if not self.keeps_ascii or short_cluster().search(unusual):
             return "".join(self.trace(text))
+        if all(self.rewrite_character(char) == char for char in set(unusual)):
+            return text
         return beyond_ascii.sub(lambda run: "".join(map(self.rewrite_character, run[0])), text)
 
     def trace(self, text: str) -> Sequence[str]:
         if self.keeps_ascii and text.isascii() and text.isprintable():
             return text
         pieces = list(map(self.rewrite_character, text))
-        for match in grapheme().finditer(text) if may_cluster(text) else ():
+        for match in grapheme().finditer(text) if short_cluster().search(text) else ():
             cluster, size = match[0], len(match[0])
             new = self.map.lookup(cluster) if size > 1 and len(cluster.encode()) < 6 else None
             if new is not None:
