@@ -81,8 +81,13 @@ ROWS = [
     Row("Offsets: GPT-2, English", "offsets", "GPT-2", "English"),
     Row("Offsets: BERT, technical English", "offsets", "BERT", "technical English"),
     Row("Offsets: GPT-2, technical English", "offsets", "GPT-2", "technical English"),
+    *(
+        Row(f"Offsets: {name}, {TODAY[0]}", "offsets", name, TODAY[0])
+        for name in ("T5", *MODERN[1:])
+    ),
     Row("Word ids: BERT, English", "word ids", "BERT", "English"),
     Row("Word ids: BERT, technical English", "word ids", "BERT", "technical English"),
+    Row("Word ids: Gemma, technical English", "word ids", "Gemma", "technical English"),
     Row("Decode: BERT, English", "decode", "BERT", "English"),
     Row("Decode: GPT-2, Chinese", "decode", "GPT-2", "Chinese"),
     Row("A sentence a call: BERT, English", "calls", "BERT", "English", ENCODERS, 2),

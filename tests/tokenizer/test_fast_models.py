@@ -60,7 +60,9 @@ def test_merges_across_marks_and_beside_unknown_characters(monkeypatch):
     rng = random.Random(0)
     for _ in range(600):
         alphabet = [*"ab▁,]^\0", "<unk>", *BYTE_TOKENS[: rng.choice([0, 128, 256])]]
-        joinable = alphabet[:7] + rng.choice([[], [], alphabet[7:8] + alphabet[-134:-133]])
+        joinable = alphabet[:7] + rng.choice(
+            [[], ["<unk>"], [t for t in alphabet if t == "<0x7A>"]]
+        )
         merges = random_merges(rng, lambda: rng.choices(joinable, k=4), 8)  # noqa: B023
         vocab = number_tokens([*alphabet, *map("".join, merges)])
         options = rng.choice(["<unk>", None]), *(rng.random() < 0.5 for _ in range(3))

@@ -32,7 +32,7 @@ def find_seams(model: NumberedBPE, byte_level: bool) -> re.Pattern[str] | None:
         return None
     listed = re.escape(openers)
     dropped = "".join(c for c in STAND_INS if c not in vocab) if byte_level else ""
-    lefts = dict.fromkeys(openers, "\0" + dropped)
+    lefts = dict.fromkeys(openers, "\0" + dropped)  # With the NUL, no class is empty.
     for left, opener in set(re.findall(f"(?s)[{listed}](?<=(..))", tokens)):
         lefts[opener] += left
     joined = "|".join(f"{re.escape(c)}(?<=[{re.escape(lefts[c])}].)" for c in openers)
