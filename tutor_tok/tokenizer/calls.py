@@ -44,9 +44,10 @@ def resolve_options(keywords: Mapping[str, Any], settings: Any) -> Options:
 
 
 def asks_for_more(options: Options) -> bool:
-    """Anything beyond lists of ids, type ids and the attention mask?"""
+    """Anything beyond a string's ids, type ids and attention mask, as they come?"""
     usual = ("return_token_type_ids", "return_attention_mask")
-    return any(v for k, v in vars(options).items() if k.startswith("return_") and k not in usual)
+    more = [v for k, v in vars(options).items() if k.startswith("return_") and k not in usual]
+    return any([options.padding, options.is_split_into_words, *more])
 
 
 class Call:
@@ -66,9 +67,7 @@ class Call:
         self.warn_past = settings.model_max_length if warns else 0
         self.columns = 1 + bool(options.return_token_type_ids) + bool(options.return_attention_mask)
         self.plain_up_to = options.max_length or self.warn_past or sys.maxsize
-        self.is_plain = not (
-            options.padding or options.is_split_into_words or asks_for_more(options)
-        )
+        self.is_plain = not asks_for_more(options)
 
     def short(self, text: str) -> BatchEncoding | None:
         """`batch` for one short text, if it needs no more than its template. Otherwise None."""

@@ -92,15 +92,10 @@ class SeamEncoder(FastEncoder):
 
 
 def fast_encoder(steps: Sequence[Step], model: FastModel, budget: Budget) -> FastEncoder:
-    unsplit = not divides(steps)
-    if (
-        unsplit
-        and isinstance(model, FastBPE)
-        and not model.ignore_merges
-        and not model.byte_level
-        and model.seams
-    ):
-        return SeamEncoder(steps, model, Split(model.seams), budget)
+    if isinstance(model, FastBPE) and not divides(steps):
+        seams = None if model.byte_level or model.ignore_merges else model.seams
+        if seams:
+            return SeamEncoder(steps, model, Split(seams), budget)
     return FastEncoder(*head_and_tail(steps), model, budget)
 
 

@@ -1,4 +1,4 @@
-"""What `use_fast=True` puts round the chapters' pipeline. Nothing here may change a result."""
+"""Quicker forms of the steps, and where to cache between them. None may change a result."""
 
 import re
 from collections.abc import Sequence
