@@ -7,9 +7,10 @@ from itertools import accumulate
 from operator import iadd
 
 from tutor_tok.core.alignment import AligningEncoder, Origins, original_span, trace_words
-from tutor_tok.core.byte_level import ToBytes
+from tutor_tok.core.byte_level import Prefix, ToBytes
 from tutor_tok.core.cache import Budget, Cache, CachedEncoder
 from tutor_tok.core.pipeline import Pipeline, Section
+from tutor_tok.core.sentencepiece import ShowSpaces, split_before
 from tutor_tok.core.split import Split, split_words
 from tutor_tok.core.steps import Span, Step
 from tutor_tok.core.wordpiece import end_to_end
@@ -17,6 +18,7 @@ from tutor_tok.tokenizer.fast_models import FastBPE, FastModel
 from tutor_tok.tokenizer.shortcuts import divides, head_and_tail
 
 WHOLE = Split(re.compile("(?s).+"))
+METASPACE = [ShowSpaces(), Prefix("▁"), split_before("▁")]
 
 
 class FastEncoder(CachedEncoder):
@@ -31,7 +33,7 @@ class FastEncoder(CachedEncoder):
         super().__init__(head, tail, model, budget)
         self.raw_words: Callable[[str], list[str]]
         self.raw_words = head[0].split if len(head) == 1 else partial(split_words, steps=head)
-        self.to_bytes = None
+        self.to_bytes, self.adds_mark = None, tail == METASPACE
         work_out: Callable[[str], tuple[int, ...]] = self.work_out_ids
         if isinstance(model, FastBPE) and [*map(type, tail)] == [ToBytes]:
             self.to_bytes, work_out = model.to_bytes, model.ids_of_bytes
@@ -39,7 +41,13 @@ class FastEncoder(CachedEncoder):
         self.sizes_of = Cache(self.work_out_sizes, budget).__getitem__
         self.spans_of = Cache(self.work_out_spans, budget, 64).__getitem__
 
+    def only_marked(self, raw: str) -> bool:
+        """Will the tail do no more to this word than put a ▁ before it?"""
+        return self.adds_mark and "▁" not in raw and " " not in raw
+
     def work_out_ids(self, raw: str) -> tuple[int, ...]:
+        if self.only_marked(raw):
+            return tuple(self.model.ids_of_word("▁" + raw))
         ids: list[int] = []
         for word in split_words(raw, self.tail):
             ids += self.model.ids_of_word(word)
@@ -54,10 +62,15 @@ class FastEncoder(CachedEncoder):
         tokens = [self.model.names[id] for id in self.ids_of(raw)]
         if self.to_bytes and raw.isascii() and "".join(tokens) == self.to_bytes(raw):
             return tuple(end_to_end(map(len, tokens)))
-        words = trace_words(raw, self.tail)
-        if len(words) != 1 or self.model.unk_token in tokens:  # That does not spell its text.
+        origins: Origins
+        if self.only_marked(raw):
+            word, origins = "▁" + raw, [0, *range(len(raw))]
+        elif len(words := trace_words(raw, self.tail)) == 1:
+            [(word, origins)] = words
+        else:
             return tuple(AligningEncoder(self.tail, self.model).offsets(raw))
-        [(word, origins)] = words
+        if self.model.unk_token in tokens:  # That name does not spell its text.
+            tokens = self.model.tokenize(word)
         return tuple([original_span(span, origins) for span in self.model.spans(word, tokens)])
 
     def encode(self, text: str) -> list[int]:
