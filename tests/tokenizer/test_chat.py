@@ -148,3 +148,10 @@ def test_a_stream_yields_text_as_soon_as_it_is_whole():
     assert len(list(ids)) == 2
     with pytest.raises(ValueError, match="-100"):
         list(ours(GPT2).decode_stream([5, -100]))
+
+
+def test_a_stream_can_be_closed():
+    stream = ours(GPT2).decode_stream(ours(GPT2).encode("one two"))
+    assert next(stream) == "one"
+    stream.close()
+    assert list(stream) == []

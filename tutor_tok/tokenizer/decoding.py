@@ -65,10 +65,10 @@ class Pieces(dict[int, bytes]):
     def stream(self, ids: Iterable[Any], skipped: Container[int], tidy: bool) -> Iterator[str]:
         texts: Iterable[str] = whole_characters(self.arriving(ids, skipped))
         if not self.stages.streams:  # This decoder has to see the whole text.
-            texts = map("".join, [texts])
+            texts = ["".join(texts)]
         if steps := self.stages.decoder.text_steps:
             texts = (rewrite(text, i == 0, steps) for i, text in enumerate(texts))
-        return filter(None, tightened(texts) if tidy else texts)
+        yield from filter(None, tightened(texts) if tidy else texts)
 
 
 def tightened(texts: Iterable[str]) -> Iterator[str]:
