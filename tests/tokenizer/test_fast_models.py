@@ -12,7 +12,7 @@ from tutor_tok.core.modern import BYTE_TOKENS, ModernBPE
 from tutor_tok.core.unigram import Unigram
 from tutor_tok.core.vocabulary import number_tokens
 from tutor_tok.core.wordpiece import WordPiece
-from tutor_tok.files.models import NumberedBPE
+from tutor_tok.files.models import BPE_SWITCHES, NumberedBPE
 from tutor_tok.tokenizer import fast_models
 
 
@@ -65,9 +65,10 @@ def test_merges_across_marks_and_beside_unknown_characters(monkeypatch):
         )
         merges = random_merges(rng, lambda: rng.choices(joinable, k=4), 8)  # noqa: B023
         vocab = number_tokens([*alphabet, *map("".join, merges)])
-        options = rng.choice(["<unk>", None]), *(rng.random() < 0.5 for _ in range(3))
+        options = {"unk_token": rng.choice(["<unk>", None])}
+        options |= {name: rng.random() < 0.5 for name in BPE_SWITCHES}
         words = ["".join(rng.choices("ab▁,]^\0zé", k=rng.randint(1, 12))) for _ in range(20)]
-        plain, model = ModernBPE(vocab, merges, *options), NumberedBPE(vocab, merges, *options)
+        plain, model = ModernBPE(vocab, merges, **options), NumberedBPE(vocab, merges, **options)
         assert_same(plain, model, False, words)
 
 

@@ -126,7 +126,9 @@ def encode_arguments(command: Parser) -> None:
 def decode_arguments(command: Parser) -> None:
     add_tokenizer(command)
     command.add_argument("ids", nargs="*", metavar="ID", help="default: standard input")
-    command.add_argument("-f", "--file", metavar="PATH", help="read a sequence from each line")
+    command.add_argument(
+        "-f", "--file", metavar="PATH", help="read a sequence of ids from each line"
+    )
     add_encoding(command)
     add_flag(command, "--skip-special-tokens", "leave out tokens such as [CLS]")
     add_flag(command, "--json", "print each text as a JSON object")
@@ -159,7 +161,9 @@ def train_arguments(command: Parser) -> None:
     add_corpus(command, default="the bundled English sample")
     design = command.add_mutually_exclusive_group()
     design.add_argument("--model", choices=["bpe", "wordpiece", "unigram"], help="default: bpe")
-    design.add_argument("--like", metavar="NAME", help="keep its pipeline and special tokens")
+    design.add_argument(
+        "--like", metavar="NAME", help="keep this tokenizer's pipeline and special tokens"
+    )
     design.add_argument("--extend", metavar="NAME", help="add merges to this BPE, keeping its ids")
     command.add_argument("--new-tokens", type=positive, metavar="N", help="how many --extend adds")
     command.add_argument("--vocab-size", type=positive, metavar="N", help="default: 4000")

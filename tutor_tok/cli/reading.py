@@ -53,8 +53,9 @@ def corpus_texts(
         if sample not in samples.names():
             raise ValueError(f"--sample must be one of {', '.join(samples.names())}.")
         refuse_options(arguments, ("column", "format", "encoding"), "is for files, not a sample")
-        lines = split_lines(samples.text(sample))
-        return passages(lines) if joined else filter(str.strip, lines)
+        if joined:
+            return passages(split_lines(samples.text(sample)))
+        return iter(samples.lines(sample))
     return not_blank(file_texts(files or [STDIN], arguments, joined), files or [STDIN])
 
 

@@ -52,7 +52,9 @@ class StringFinder:
 
     def __init__(self) -> None:
         self.tokens: dict[str, tuple[int, AddedToken]] = {}
-        self.lengths: dict[str, list[int]] = {}  # By a token's first two characters.
+        # For each opening (a token's first two characters), the lengths to try, longest first.
+        # 1 is always among them, since the first character may be a token by itself.
+        self.lengths: dict[str, list[int]] = {}
         self.openings: set[str] = set()
         self.candidate = re.compile("(?!)")  # Where a token may start. So far, nowhere.
 

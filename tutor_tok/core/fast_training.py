@@ -86,7 +86,7 @@ def enter(heap: list[Entry], tape: Tape, found: Found) -> None:
     """Put pairs on the heap, so that the most frequent comes first, and then the lowest ids."""
     for left, right, gaps in found:
         if left != NOTHING and right != NOTHING:
-            # Most pairs are rare. The garbage collector skips a tuple, but not an array.
+            # The garbage collector, which looks for unused memory, skips a tuple of numbers.
             kept = tuple(gaps) if len(gaps) < 8 else gaps
             heappush(heap, (-count_at(tape, kept), left, right, kept))
 

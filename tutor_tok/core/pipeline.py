@@ -34,11 +34,14 @@ class Pipeline:
         self.raw, self.normalized = TokenFinder(), TokenFinder()
         self.added: dict[int, AddedToken] = {}
 
+    def normalize(self, text: str) -> str:
+        return "".join(split_words(text, self.normalizers))
+
     def add(self, id: int, token: AddedToken) -> None:
         self.added[id] = token
         if not token.normalized:
             self.raw.add(token.content, id, token)
-        elif text := "".join(split_words(token.content, self.normalizers)):
+        elif text := self.normalize(token.content):
             self.normalized.add(text, id, token)
 
     def sections(self, text: str, split_special: bool = False) -> Iterator[Section]:

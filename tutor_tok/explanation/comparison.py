@@ -15,7 +15,7 @@ from tutor_tok.arguments import check_one_text, is_collection
 from tutor_tok.core.steps import Span
 from tutor_tok.display import PLAIN_HTML, Chip, chips_from_ids, columns, row_html, row_text, visible
 from tutor_tok.explanation.tracing import Tracer, as_tokenizer
-from tutor_tok.explanation.views import WIDTH, at_most
+from tutor_tok.explanation.views import WIDTH
 from tutor_tok.tokenizer import Tokenizer
 
 MAX_SEGMENTS = 40
@@ -81,8 +81,13 @@ class Comparison:
 
     def _cells(self) -> list[list[list[Chip]]]:
         """For each segment that is shown, the chips of each tokenizer."""
+
+        def cell(result: Result, start: int, end: int) -> list[Chip]:
+            more = end - start - MAX_TOKENS
+            return result.chips[start:end][:MAX_TOKENS] + [Chip(f"⟨+{more:,}⟩")] * (more > 0)
+
         return [
-            [at_most(r.chips[a:b], MAX_TOKENS) for r, (a, b) in zip(self.results, segment.slices)]
+            [cell(result, *part) for result, part in zip(self.results, segment.slices)]
             for segment in self.segments[:MAX_SEGMENTS]
         ]
 

@@ -12,7 +12,6 @@ from tutor_tok.core.alignment import trace_words
 from tutor_tok.core.byte_level import STAND_INS
 from tutor_tok.core.losses import Loss, find_losses, has_capitals
 from tutor_tok.core.pipeline import Section
-from tutor_tok.core.split import split_words
 from tutor_tok.tokenizer import Tokenizer
 from tutor_tok.tokenizer.interop import describe_theirs
 
@@ -43,7 +42,7 @@ class Tracer:
         self.losses_in = cache(partial(find_losses, model=self.model, cased=cased))
 
     def normalize(self, text: str) -> str:
-        return "".join(split_words(text, self.stages.normalizers))
+        return self.pipeline.normalize(text)
 
     def sections(self, text: str) -> Iterator[Section]:
         """The added tokens, each with its text, and the normalized text between them."""

@@ -36,8 +36,9 @@ def clipped(text: str) -> str:
     return shown + f"⟨and {more:,} more⟩" * (more > 0) or "⟨empty⟩"
 
 
-def at_most(chips: list[Chip], limit: int) -> list[Chip]:
-    return chips if len(chips) <= limit else [*chips[:limit], Chip(f"⟨+{len(chips) - limit:,}⟩")]
+def word_chips(explanation: "Explanation") -> list[Chip]:
+    more = len(explanation.words) - MAX_TOKENS
+    return [*map(Chip, explanation.words[:MAX_TOKENS]), *[Chip(f"⟨+{more:,}⟩")] * (more > 0)]
 
 
 def token_row(explanation: "Explanation", in_shell: bool = False) -> tuple[Sequence[Chip], str]:
@@ -103,7 +104,7 @@ def as_text(explanation: "Explanation", in_shell: bool = False) -> str:
     stages = {
         "Text": textwrap.wrap(clipped(explanation.text), room),
         "Normalized": textwrap.wrap(clipped(explanation.normalized), room),
-        "Words": row_text(at_most([*map(Chip, explanation.words)], MAX_TOKENS), room).split("\n"),
+        "Words": row_text(word_chips(explanation), room).split("\n"),
         "Tokens, ids": [*filter(None, row_text(chips, room).split("\n")), caption],
     }
     lines = [
@@ -126,7 +127,7 @@ def as_html(explanation: "Explanation") -> str:
     stages = {
         "Text": monospace(clipped(explanation.text)),
         "Normalized": monospace(clipped(explanation.normalized)),
-        "Words": row_html(at_most([*map(Chip, explanation.words)], MAX_TOKENS)),
+        "Words": row_html(word_chips(explanation)),
         "Tokens, ids": f'{row_html(chips)}<div style="font-size:12px;opacity:0.8">{caption}</div>',
     }
     # On a narrow screen, a stage wraps to the line below its name.

@@ -51,8 +51,10 @@ class NumberedBPE(ModernBPE):
         made_by: For each rank, the id of the token that the merge makes.
     """
 
-    def __init__(self, vocab: Vocab, merges: list[Any], *options: Any) -> None:
-        super().__init__(vocab, [], *options)
+    def __init__(
+        self, vocab: Vocab, merges: list[Any], unk_token: str | None, **switches: bool
+    ) -> None:
+        super().__init__(vocab, [], unk_token, **switches)
         del self.ranks  # Most uses never need it, so it waits until it is asked for.
         self.merges = merges
         # The spare dict at the end belongs to the id -1, which merges with nothing.
@@ -97,8 +99,8 @@ def build_bpe(spec: Json) -> ModernBPE:
             raise unsupported(f"the option {option!r} of BPE")
     unk_token = field(spec, "unk_token", str, None) or None
     vocab = checked_vocab(spec, unk_token)
-    switches = [field(spec, option, bool, False) for option in BPE_SWITCHES]
-    return NumberedBPE(vocab, field(spec, "merges", list), unk_token, *switches)
+    switches = {option: field(spec, option, bool, False) for option in BPE_SWITCHES}
+    return NumberedBPE(vocab, field(spec, "merges", list), unk_token, **switches)
 
 
 def build_unigram(spec: Json) -> Unigram:

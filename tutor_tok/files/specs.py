@@ -84,8 +84,12 @@ def byte_level_stages(pattern: str | None = None) -> Json:
     spec = {"pre_tokenizer": step, "post_processor": step, "decoder": step}
     if pattern is None:
         return spec
-    split: Json = {"type": "Split", "pattern": {"Regex": pattern}}
-    split |= {"behavior": "Isolated", "invert": False}
+    split = {
+        "type": "Split",
+        "pattern": {"Regex": pattern},
+        "behavior": "Isolated",
+        "invert": False,
+    }
     return with_members(spec, "pre_tokenizer", [split, step | {"use_regex": False}])
 
 

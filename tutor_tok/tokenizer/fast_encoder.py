@@ -128,7 +128,7 @@ class FastPipeline(Pipeline):
     def encode(self, text: str, split_special: bool = False) -> list[int]:
         raw, normalized = self.raw, self.normalized
         if not (self.traced or (raw.tokens and raw.candidate.search(text))):
-            tidy = "".join(split_words(text, self.normalizers)) if self.normalizers else text
+            tidy = self.normalize(text) if self.normalizers else text
             if tidy and not (normalized.tokens and normalized.candidate.search(tidy)):
                 return self.encoder.encode(tidy)
         return super().encode(text, split_special)

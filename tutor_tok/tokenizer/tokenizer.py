@@ -41,7 +41,14 @@ if TYPE_CHECKING:
 Ids = Iterable[Any]  # A list, an array or a tensor, of ids or of sequences of ids.
 Token = str | AddedToken
 HUB_KEYWORDS = ("subfolder", "revision", "cache_dir", "local_files_only", "token", "force_download")
-PAD_KEYWORDS = ("max_length", "pad_to_multiple_of", "padding_side", "verbose")
+PAD_KEYWORDS = (
+    "max_length",
+    "pad_to_multiple_of",
+    "padding_side",
+    "return_attention_mask",
+    "return_tensors",
+    "verbose",
+)
 BERT_INPUTS = ("input_ids", "token_type_ids", "attention_mask")
 
 
@@ -436,7 +443,7 @@ class Tokenizer:
         It takes `max_length`, `pad_to_multiple_of`, `padding_side`, `return_attention_mask`,
         `return_tensors` and `verbose`. It never truncates.
         """
-        check_keywords(options, (*PAD_KEYWORDS, "return_attention_mask", "return_tensors"))
+        check_keywords(options, PAD_KEYWORDS)
         chosen = resolve_options(options | {"padding": padding}, self)
         return BatchEncoding(pad_examples(encoded_inputs, chosen, self.pad_token_id))
 

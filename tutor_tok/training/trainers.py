@@ -85,7 +85,9 @@ def train_bpe(
     special = special_list(special_tokens)
     unk_token = unknown_name(special, "<unk>") if on_characters else None
     special = special_list(special, unk_token)
-    job = Job(vocab_size, special, min_frequency, show_progress, jobs, byte_fallback)
+    job = Job(
+        vocab_size, special, min_frequency, show_progress, jobs=jobs, byte_fallback=byte_fallback
+    )
     if on_characters:
         stages = specs.metaspace_stages(byte_fallback)
     else:
@@ -154,7 +156,13 @@ def train_unigram(
     special = special_list(special_tokens)
     unk_token = unknown_name(special, "<unk>")
     special = special_list(special, unk_token)
-    job = Job(vocab_size, special, 0, show_progress, jobs, switch("byte_fallback", byte_fallback))
+    job = Job(
+        vocab_size,
+        special,
+        show_progress=show_progress,
+        jobs=jobs,
+        byte_fallback=switch("byte_fallback", byte_fallback),
+    )
     stages = specs.metaspace_stages(byte_fallback)
     return job.finish(stages, job.unigram(job.count(texts, stages), "", unk_token), unk_token)
 
